@@ -1,0 +1,1 @@
+//! Reads, annotates, diffs and draws Graal's graph dumps.

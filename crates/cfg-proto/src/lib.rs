@@ -1,0 +1,1 @@
+//! Profiled control-flow graphs as protobuf, and Propeller code layout from them.

@@ -1,0 +1,1 @@
+//! Which source construct, line or function each byte of code comes from.

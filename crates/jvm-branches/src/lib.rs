@@ -1,0 +1,1 @@
+//! JVM bytecode with its branches, expressions and structure made visible.

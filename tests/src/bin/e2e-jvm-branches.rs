@@ -1,0 +1,5 @@
+//! The `jvm-branches` command.
+
+fn main() -> std::process::ExitCode {
+    jvm_branches_cli::main()
+}

@@ -1,0 +1,46 @@
+//! The time and memory that a command takes.
+
+use std::io::{Read, Seek};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use wait4::Wait4;
+
+/// A command is repeated until it has run this long, or `MOST_RUNS` times.
+const ENOUGH: Duration = Duration::from_secs(1);
+const MOST_RUNS: usize = 9;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    /// User and system time, of all threads.
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub peak_bytes: u64,
+}
+
+/// The cost of the median run by CPU time. Standard output is thrown away.
+pub fn measure(command: &mut Command) -> Result<Cost> {
+    let start = Instant::now();
+    let mut runs = Vec::new();
+    while runs.len() < MOST_RUNS && start.elapsed() < ENOUGH {
+        runs.push(run_once(command)?);
+    }
+    runs.sort_by_key(|cost| cost.cpu);
+    Ok(runs[(runs.len() - 1) / 2])
+}
+
+fn run_once(command: &mut Command) -> Result<Cost> {
+    let mut messages = tempfile::tempfile()?;
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(messages.try_clone()?);
+    let start = Instant::now();
+    let used = command.spawn().with_context(|| format!("cannot run {command:?}"))?.wait4()?;
+    let wall = start.elapsed();
+    if !used.status.success() {
+        let mut text = String::new();
+        messages.rewind()?;
+        messages.read_to_string(&mut text)?;
+        bail!("{command:?} failed ({}): {text}", used.status);
+    }
+    Ok(Cost { cpu: used.rusage.utime + used.rusage.stime, wall, peak_bytes: used.rusage.maxrss })
+}
