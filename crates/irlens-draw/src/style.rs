@@ -44,6 +44,27 @@ pub enum Shape {
     Diamond,
 }
 
+impl Shape {
+    /// How far a diamond's points stick out, at most.
+    pub(crate) const POINT: i32 = 10;
+    /// The radius of an oval's corners, at most.
+    pub(crate) const ROUNDING: i32 = 14;
+
+    /// How far inside its box the outline's side is, `from_middle` above or below the middle.
+    pub(crate) fn recess(self, height: i32, from_middle: i32) -> i32 {
+        let (half, from_middle) = (height / 2, from_middle.abs().min(height / 2));
+        match self {
+            Shape::Box => 0,
+            Shape::Diamond => Shape::POINT.min(half) * from_middle / half.max(1),
+            Shape::Oval => {
+                let radius = Shape::ROUNDING.min(half);
+                let into_corner = (from_middle - (half - radius)).max(0);
+                radius - (radius * radius - into_corner * into_corner).isqrt()
+            }
+        }
+    }
+}
+
 /// The type in which a node's label is set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -51,7 +72,7 @@ pub enum Font {
     /// Proportional and centred.
     #[default]
     Normal,
-    /// The same, smaller: for constants.
+    /// The same, smaller: for constants. Such a node with one edge, of data, sits beside its user.
     Small,
     /// Fixed-width and flush left, with spaces kept: for listings.
     Code,
@@ -85,13 +106,13 @@ pub enum Dash {
     Dotted,
 }
 
-/// Which end of an edge has the arrowhead. It has no effect on the layout.
+/// Which end of an edge has the arrowhead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Arrow {
     /// The target.
     #[default]
     Forward,
-    /// The source.
+    /// The source, which still goes above. Control flow that points so is drawn as a back edge.
     Backward,
     /// Neither.
     None,
@@ -112,4 +133,26 @@ pub enum Mark {
     Changed,
     /// Pale, so that the rest stands out.
     Faded,
+}
+
+impl Mark {
+    /// The colour of the halo.
+    pub(crate) fn halo(self) -> Option<Rgb> {
+        match self {
+            Mark::Added => Some(Rgb(0x1fa650)),
+            Mark::Removed => Some(Rgb(0xe5283c)),
+            Mark::Changed => Some(Rgb(0xf0a000)),
+            Mark::None | Mark::Faded => None,
+        }
+    }
+
+    /// `colour` as it is shown under this mark.
+    pub(crate) fn tint(self, colour: Rgb) -> Rgb {
+        if self == Mark::Faded { colour.mix(Rgb::WHITE, 0.7) } else { colour }
+    }
+
+    /// The mark in a word, or nothing.
+    pub(crate) fn name(self) -> &'static str {
+        ["", "added", "removed", "changed", "faded"][self as usize]
+    }
 }

@@ -1,0 +1,102 @@
+//! The x of every column: in order, clear of each other, and with the weightiest links straight.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::columns::{Columns, LOWER, UPPER};
+use super::order::Order;
+use super::ports::Ports;
+use super::simplex::Problem;
+use super::{Graph, LEFT, RIGHT};
+use crate::Flow;
+
+/// The gap between two columns, by how many of them are boxes and not lines.
+const GAPS: [i32; 3] = [9, 12, 18];
+
+/// The x of each column's middle. The leftmost thing is at 0.
+pub(super) fn place(graph: &Graph, columns: &Columns, order: &Order, ports: &Ports) -> Vec<i32> {
+    let count = columns.columns.len();
+    let reach = |column: usize| ports.rooms.get(column).map_or([0; 2], |room| room.reach);
+    let is_box = |column: usize| {
+        usize::from(graph.vertices.get(column).is_some_and(|vertex| vertex.width > 0))
+    };
+    let origin = count;
+    let mut problem = Problem::new(count + 1);
+    for (left, right) in neighbours(columns, order) {
+        let gap = GAPS[is_box(left) + is_box(right)];
+        problem.at_least(left, right, reach(left)[RIGHT] + gap + reach(right)[LEFT], 0);
+    }
+    straighten(graph, columns, ports, &mut problem);
+    for (vertex, hint) in graph.vertices.iter().map(|vertex| vertex.hint).enumerate() {
+        if let Some(hint) = hint {
+            problem.near(origin, vertex, hint, 1);
+        }
+    }
+
+    let mut xs = problem.solve();
+    let standing = (0..count).filter(|&column| !columns.columns[column].merged);
+    let leftmost = standing.map(|column| xs[column] - reach(column)[LEFT]).min().unwrap_or(0);
+    xs.iter_mut().for_each(|x| *x -= leftmost);
+    xs
+}
+
+/// The pairs of columns that stand side by side in the row where the later one starts.
+fn neighbours(columns: &Columns, order: &Order) -> Vec<(usize, usize)> {
+    let mut events: Vec<[Vec<usize>; 2]> = vec![Default::default(); columns.rows];
+    for (place, &column) in order.columns.iter().enumerate() {
+        let column = &columns.columns[column];
+        for end in [UPPER, LOWER].into_iter().filter(|_| !column.merged) {
+            events[column.rows[end] as usize][end].push(place);
+        }
+    }
+    let mut row = BTreeSet::new();
+    let mut pairs = Vec::new();
+    for [starting, ending] in &events {
+        row.extend(starting);
+        for &place in starting {
+            pairs.extend(row.range(..place).next_back().map(|&left| (left, place)));
+            let right = row
+                .range(place + 1..)
+                .next()
+                .filter(|right| starting.binary_search(right).is_err());
+            pairs.extend(right.map(|&right| (place, right)));
+        }
+        ending.iter().for_each(|place| _ = row.remove(place));
+    }
+    pairs.into_iter().map(|(left, right)| (order.columns[left], order.columns[right])).collect()
+}
+
+fn straighten(graph: &Graph, columns: &Columns, ports: &Ports, problem: &mut Problem) {
+    let control = graph.links.iter().filter(|link| link.flow == Flow::Control);
+    let heaviest = control.map(|link| link.weight).fold(f64::MIN_POSITIVE, f64::max);
+    let mut seen = FxHashSet::default();
+    for (link, strand) in graph.links.iter().zip(&columns.strands) {
+        let spots = strand.ports.map(|port| ports.spots[port]);
+        let weight = match link.flow {
+            Flow::Control if spots.iter().all(|spot| spot.main) => 200.0,
+            Flow::Control if !strand.upward => 20.0,
+            Flow::Control | Flow::Back => 4.0,
+            Flow::Data => 3.0,
+            Flow::Info => 2.0,
+        };
+        let share = if link.flow == Flow::Control {
+            0.25 + 1.75 * (link.weight / heaviest).sqrt()
+        } else {
+            1.0
+        };
+        let weight = (weight * share) as i64;
+        let [upper, lower] = strand.vertices;
+        let Some(trunk) = strand.trunk else {
+            problem.near(upper, lower, spots[UPPER].exit() - spots[LOWER].exit(), weight);
+            continue;
+        };
+        // The branches of one trunk make one line to the port that they share.
+        for end in [UPPER, LOWER]
+            .into_iter()
+            .filter(|&end| seen.insert((strand.ports[end], trunk)) || spots[end].main)
+        {
+            problem.near(strand.vertices[end], trunk, spots[end].exit(), weight);
+        }
+    }
+}

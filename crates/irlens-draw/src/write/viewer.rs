@@ -1,0 +1,282 @@
+//! One page for a series of diagrams. The script that shows them is in `web/`.
+
+use std::hash::Hash;
+use std::io::Write;
+
+use base64::Engine;
+use irlens_report::Page;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::figure::{Head, Line, Outline, dashes};
+use crate::layout::{Caption, PlacedNode, PlacedWire};
+use crate::typeset::CAPTION;
+use crate::{Diagram, Edge, Error, Font, Layout, Node, Positions, Rect, Rgb};
+
+const MODULES: [&str; 11] = [
+    include_str!("../../web/dom.js"),
+    include_str!("../../web/deck.js"),
+    include_str!("../../web/palette.js"),
+    include_str!("../../web/scene.js"),
+    include_str!("../../web/paint.js"),
+    include_str!("../../web/stage.js"),
+    include_str!("../../web/gestures.js"),
+    include_str!("../../web/walk.js"),
+    include_str!("../../web/panels.js"),
+    include_str!("../../web/link.js"),
+    include_str!("../../web/main.js"),
+];
+
+/// A self-contained page in which to step through diagrams, such as the phases of a compilation.
+///
+/// Each is laid out near the one before it. Nodes are followed from one to the next by their ids.
+#[derive(Debug, Default)]
+pub struct Viewer {
+    title: String,
+    slides: Vec<Slide>,
+    strings: Pool<String>,
+    /// Each list of details, as names and values in turn.
+    details: Pool<Vec<u32>>,
+    node_looks: Pool<NodeLook>,
+    edge_looks: Pool<EdgeLook>,
+    last: Positions,
+}
+
+// What follows is the page's data, which `web/deck.js` describes from the other side. Phases repeat
+// most of each other, so whatever can repeat is an index into a pool.
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Deck<'a> {
+    caption_font: String,
+    strings: Vec<&'a String>,
+    details: Vec<&'a Vec<u32>>,
+    node_looks: Vec<&'a NodeLook>,
+    edge_looks: Vec<&'a EdgeLook>,
+    slides: &'a [Slide],
+}
+
+#[derive(Debug, Serialize)]
+struct Slide {
+    title: String,
+    note: String,
+    folded: Vec<String>,
+    /// The JSON of a [`Picture`], which the page parses only when it is shown.
+    picture: String,
+}
+
+#[derive(Serialize)]
+struct Picture {
+    width: i32,
+    height: i32,
+    nodes: Vec<NodeRow>,
+    lines: Vec<LineRow>,
+    /// Source, target, line, label and kind.
+    edges: Vec<(usize, usize, usize, u32, u32)>,
+    frames: Vec<([i32; 4], [String; 3], CaptionRow)>,
+}
+
+/// Box, look, the strings id, tag, label, shown lines, kind and outline, the start of the text,
+/// details and port names.
+#[derive(Serialize)]
+struct NodeRow([i32; 4], u32, [u32; 6], [i32; 2], u32, Vec<CaptionRow>);
+
+/// The box round it, look, path, arrowhead and label.
+#[derive(Serialize)]
+struct LineRow([i32; 4], u32, String, String, Option<CaptionRow>);
+
+/// The text, and where its baseline starts.
+type CaptionRow = (u32, i32, i32);
+
+#[derive(Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct NodeLook {
+    colours: [String; 3],
+    halo: Option<String>,
+    mark: &'static str,
+    font: String,
+    line_height: i32,
+    centred: bool,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash, Serialize)]
+struct EdgeLook {
+    colours: [String; 2],
+    halo: Option<String>,
+    /// In tenths of a point, as are the dashes.
+    width: u32,
+    dashes: Vec<u32>,
+}
+
+impl Viewer {
+    /// A page with no diagram yet.
+    pub fn new(title: &str) -> Viewer {
+        Viewer { title: title.to_owned(), ..Viewer::default() }
+    }
+
+    /// Adds a diagram. The list of diagrams shows its title, and `note` under that.
+    pub fn add(&mut self, diagram: &Diagram, note: &str) {
+        let layout = diagram.layout_near(&self.last);
+        self.add_layout(&layout, note);
+        self.last = layout.positions();
+    }
+
+    /// Lists `title` as folded under the last diagram, because it would show the same.
+    ///
+    /// # Panics
+    /// If no diagram has been added.
+    pub fn add_unchanged(&mut self, title: &str) {
+        self.slides.last_mut().expect("there is a diagram to repeat").folded.push(title.to_owned());
+    }
+
+    /// Writes the page.
+    pub fn write(&self, out: &mut dyn Write) -> Result<(), Error> {
+        let deck = Deck {
+            caption_font: css(CAPTION),
+            strings: self.strings.in_order(),
+            details: self.details.in_order(),
+            node_looks: self.node_looks.in_order(),
+            edge_looks: self.edge_looks.in_order(),
+            slides: &self.slides,
+        };
+        let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(3));
+        packed.write_all(&serde_json::to_vec(&deck).map_err(std::io::Error::from)?)?;
+        let page = Page::new(&self.title)
+            .style(include_str!("../../web/viewer.css"))
+            .body(include_str!("../../web/viewer.html"))
+            .data("deck", &base64::prelude::BASE64_STANDARD.encode(packed.finish()?))?;
+        Ok(page.modules(&MODULES).write(out)?)
+    }
+
+    pub(crate) fn add_layout(&mut self, layout: &Layout, note: &str) {
+        let diagram = layout.diagram;
+        let nodes = diagram.nodes().iter().zip(&layout.nodes);
+        let nodes = nodes.map(|(node, placed)| self.node_row(node, placed)).collect();
+        let lines =
+            layout.lines.iter().map(|line| self.line_row(&diagram.edges()[line.edge], line));
+        let lines = lines.collect();
+        let edges = diagram.edges().iter().zip(&layout.line_of).map(|(edge, &line)| {
+            (
+                edge.from.index(),
+                edge.to.index(),
+                line,
+                self.string(&edge.label),
+                self.string(&edge.kind),
+            )
+        });
+        let edges = edges.collect();
+        let frames =
+            diagram.clusters().iter().zip(&layout.frames).filter_map(|(cluster, frame)| {
+                let frame = frame.as_ref()?;
+                Some((
+                    numbers(frame.rect),
+                    names(cluster.colours()),
+                    self.caption_row(&frame.title),
+                ))
+            });
+        let Rect { width, height, .. } = layout.bounds;
+        let picture = Picture { width, height, nodes, lines, edges, frames: frames.collect() };
+        self.slides.push(Slide {
+            title: diagram.title.clone(),
+            note: note.to_owned(),
+            folded: Vec::new(),
+            picture: serde_json::to_string(&picture).expect("numbers and strings are valid JSON"),
+        });
+    }
+
+    fn node_row(&mut self, node: &Node, placed: &PlacedNode) -> NodeRow {
+        let outline = Outline(node.shape, Rect { x: 0, y: 0, ..placed.rect }).to_string();
+        let shown = placed.text.lines.join("\n");
+        let strings = [&node.id, &placed.text.tag, &node.label, &shown, &node.kind, &outline];
+        let strings = strings.map(|text| self.string(text));
+        let details = node.details.iter().flat_map(|(name, value)| [name, value]);
+        let details = details.map(|text| self.string(text)).collect();
+        let start = placed.text_start(node);
+        NodeRow(
+            numbers(placed.rect),
+            self.node_looks.add(NodeLook::of(node)),
+            strings,
+            [start.x - placed.rect.x, start.y - placed.rect.y],
+            self.details.add(details),
+            placed.port_names.iter().map(|name| self.caption_row(name)).collect(),
+        )
+    }
+
+    fn line_row(&mut self, edge: &Edge, line: &PlacedWire) -> LineRow {
+        LineRow(
+            numbers(Rect::around(&line.path)),
+            self.edge_looks.add(EdgeLook::of(edge)),
+            Line(edge, &line.path).to_string(),
+            Head(edge, &line.path).to_string(),
+            line.label.as_ref().map(|label| self.caption_row(label)),
+        )
+    }
+
+    fn caption_row(&mut self, caption: &Caption) -> CaptionRow {
+        (self.string(&caption.text), caption.start().x, caption.start().y)
+    }
+
+    fn string(&mut self, text: &str) -> u32 {
+        self.strings.0.get(text).copied().unwrap_or_else(|| self.strings.add(text.to_owned()))
+    }
+}
+
+impl NodeLook {
+    fn of(node: &Node) -> NodeLook {
+        NodeLook {
+            colours: names(node.colours()),
+            halo: node.mark.halo().map(|halo| halo.to_string()),
+            mark: node.mark.name(),
+            font: css(node.font),
+            line_height: node.font.line_height(),
+            centred: node.font != Font::Code,
+        }
+    }
+}
+
+impl EdgeLook {
+    fn of(edge: &Edge) -> EdgeLook {
+        let tenths = |length: f64| (length * 10.0).round() as u32;
+        EdgeLook {
+            colours: names(edge.colours()),
+            halo: edge.mark.halo().map(|halo| halo.to_string()),
+            width: tenths(edge.width),
+            dashes: dashes(edge).into_iter().flatten().map(tenths).collect(),
+        }
+    }
+}
+
+fn css(font: Font) -> String {
+    format!("{}px {}", font.size(), font.family())
+}
+
+fn numbers(rect: Rect) -> [i32; 4] {
+    [rect.x, rect.y, rect.width, rect.height]
+}
+
+fn names<const N: usize>(colours: [Rgb; N]) -> [String; N] {
+    colours.map(|colour| colour.to_string())
+}
+
+/// Numbers distinct values in the order in which they come.
+#[derive(Debug)]
+struct Pool<T>(FxHashMap<T, u32>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Pool<T> {
+        Pool(FxHashMap::default())
+    }
+}
+
+impl<T: Hash + Eq> Pool<T> {
+    fn add(&mut self, value: T) -> u32 {
+        let next = self.0.len() as u32;
+        *self.0.entry(value).or_insert(next)
+    }
+
+    fn in_order(&self) -> Vec<&T> {
+        let mut values: Vec<_> = self.0.iter().collect();
+        values.sort_unstable_by_key(|(_, index)| **index);
+        values.into_iter().map(|(value, _)| value).collect()
+    }
+}

@@ -1,0 +1,31 @@
+// The page's data, as src/write/viewer.rs writes it. A text is an index into `strings`.
+import { byId } from "./dom.js";
+
+/**
+ * @typedef {[x: number, y: number, width: number, height: number]} Box
+ * @typedef {[text: number, x: number, y: number]} CaptionRow
+ * @typedef {[Box, look: number, texts: number[], start: number[], details: number, ports: CaptionRow[]]} NodeRow
+ * @typedef {[Box, look: number, path: string, head: string, label: CaptionRow | null]} LineRow
+ * @typedef {[from: number, to: number, line: number, label: number, kind: number]} EdgeRow
+ * @typedef {[Box, colours: string[], title: CaptionRow]} FrameRow
+ * @typedef {{width: number, height: number, nodes: NodeRow[], lines: LineRow[], edges: EdgeRow[], frames: FrameRow[]}} Picture
+ * @typedef {{colours: string[], halo: string | null, mark: string, font: string, lineHeight: number, centred: boolean}} NodeLook
+ * @typedef {{colours: string[], halo: string | null, width: number, dashes: number[]}} EdgeLook
+ * @typedef {{title: string, note: string, folded: string[], picture: string}} Slide
+ *
+ * @typedef {object} Deck
+ * @property {string} captionFont
+ * @property {string[]} strings
+ * @property {number[][]} details
+ * @property {NodeLook[]} nodeLooks
+ * @property {EdgeLook[]} edgeLooks
+ * @property {Slide[]} slides
+ */
+
+/** @returns {Promise<Deck>} */
+export function loadDeck() {
+  const packed = atob(JSON.parse(byId("deck").textContent ?? ""));
+  const bytes = new Uint8Array(packed.length);
+  for (let index = 0; index < packed.length; index++) bytes[index] = packed.charCodeAt(index);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
