@@ -8,6 +8,23 @@ use crate::workspace::root;
 
 const GENERATED: &str = "crates/cfg-proto/src/generated";
 
+const OPTIONAL_FIELDS: &[&str] = &[
+    "function_index",
+    "section_name",
+    "size",
+    "bb_id",
+    "metadata",
+    "hash",
+    "can_fallthrough",
+    "has_return",
+    "has_tail_call",
+    "is_landing_pad",
+    "sink",
+    "weight",
+    "kind",
+    "bb_index",
+];
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Change nothing, and fail if the committed code is stale
@@ -21,10 +38,7 @@ pub fn run(options: &Options) -> Result<()> {
         fs::read_dir(&schemas)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     files.sort();
     let fresh = tempfile::tempdir()?;
-    prost_build::Config::new()
-        .btree_map(["."])
-        .out_dir(fresh.path())
-        .compile_fds(protox::compile(files, [schemas])?)?;
+    generator().out_dir(fresh.path()).compile_fds(protox::compile(files, [schemas])?)?;
 
     for entry in fs::read_dir(&fresh)? {
         let entry = entry?;
@@ -37,4 +51,26 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Gives the CFG's messages their JSON form, in which a field that is not set is left out.
+fn generator() -> prost_build::Config {
+    let mut generator = prost_build::Config::new();
+    let mut attribute = |fields: &[&str], attribute: &str| {
+        for field in fields {
+            generator.field_attribute(field, format!("#[serde({attribute})]"));
+        }
+    };
+    attribute(&["node", "name", "out_edges"], r#"skip_serializing_if = "Vec::is_empty""#);
+    attribute(OPTIONAL_FIELDS, r#"skip_serializing_if = "Option::is_none""#);
+    attribute(&["name"], r#"with = "crate::message::json::names""#);
+    attribute(&["section_name"], r#"with = "crate::message::json::section""#);
+    attribute(&["kind"], r#"with = "crate::message::json::kind""#);
+    for message in ["ProgramCfgPb", "ControlFlowGraphPb", "CFGNodePb", "CFGEdgePb"] {
+        generator.message_attribute(
+            format!(".propeller.{message}"),
+            "#[derive(serde::Serialize, serde::Deserialize)] #[serde(default, deny_unknown_fields)]",
+        );
+    }
+    generator
 }

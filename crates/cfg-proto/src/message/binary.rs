@@ -1,0 +1,58 @@
+//! The wire format. prost takes one function at a time, which gives an error its offset.
+
+use std::io::{self, Write};
+
+use irlens_input::Cursor;
+use prost::Message;
+
+use super::{ControlFlowGraphPb, Kind, ProgramCfgPb};
+use crate::{Error, ErrorKind, Result};
+
+const CFG_FIELD: u32 = 1;
+const CFG_TAG: u64 = (CFG_FIELD as u64) << 3 | 2;
+
+/// What to do with a field that the schema lacks. prost cannot keep it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum UnknownFields {
+    Refuse,
+    Skip,
+}
+
+pub(super) fn parse(bytes: &[u8], unknown: UnknownFields) -> Result<ProgramCfgPb> {
+    let mut cursor = Cursor::new(bytes, "the binary CFG");
+    let mut program = ProgramCfgPb::default();
+    while !cursor.is_empty() {
+        let start = cursor;
+        if cursor.uleb128()? != CFG_TAG {
+            return Err(start.malformed("a field other than `cfg`"));
+        }
+        let length = usize::try_from(cursor.uleb128()?).unwrap_or(usize::MAX);
+        let function = parse_function(cursor.bytes(length)?, unknown);
+        program.cfg.push(function.map_err(|error| error.at_offset(start.offset()))?);
+    }
+    Ok(program)
+}
+
+fn parse_function(bytes: &[u8], unknown: UnknownFields) -> Result<ControlFlowGraphPb> {
+    let function = ControlFlowGraphPb::decode(bytes)
+        .map_err(|error| Error::new(ErrorKind::Malformed, error.to_string()))?;
+    let mut kinds =
+        function.node.iter().flat_map(|node| &node.out_edges).flat_map(|edge| edge.kind);
+    if let Some(kind) = kinds.find(|&kind| Kind::try_from(kind).is_err()) {
+        return Err(Error::new(ErrorKind::Malformed, format!("an edge has unknown kind {kind}")));
+    }
+    if unknown == UnknownFields::Refuse && function.encoded_len() < bytes.len() {
+        let cause = "a function has unknown or repeated fields, which would be lost";
+        return Err(Error::new(ErrorKind::Unsupported, cause));
+    }
+    Ok(function)
+}
+
+pub(super) fn write(program: &ProgramCfgPb, out: &mut dyn Write) -> io::Result<()> {
+    let mut buffer = Vec::new();
+    program.cfg.iter().try_for_each(|function| {
+        buffer.clear();
+        prost::encoding::message::encode(CFG_FIELD, function, &mut buffer);
+        out.write_all(&buffer)
+    })
+}
