@@ -48,7 +48,7 @@ impl Format {
 impl ProgramCfgPb {
     /// Reads a file, or standard input for `-`, as [`ProgramCfgPb::parse`] does.
     pub fn open(path: impl AsRef<Path>) -> Result<ProgramCfgPb> {
-        open(path.as_ref(), UnknownFields::Refuse)
+        read(&Input::open(path)?, UnknownFields::Refuse)
     }
 
     /// Reads any [`Format`]. A field that the schema lacks is an error, so that none is lost.
@@ -66,9 +66,8 @@ impl ProgramCfgPb {
     }
 }
 
-pub(crate) fn open(path: &Path, unknown: UnknownFields) -> Result<ProgramCfgPb> {
-    let input = Input::open(path)?;
-    parse(&input, unknown, &|part| input.release(part)).map_err(|error| error.in_file(path))
+pub(crate) fn read(input: &Input, unknown: UnknownFields) -> Result<ProgramCfgPb> {
+    parse(input, unknown, &|part| input.release(part)).map_err(|error| error.in_file(input.path()))
 }
 
 /// `release` is given the parts of `bytes` that are done with.

@@ -10,13 +10,18 @@ use crate::message::binary::UnknownFields;
 use crate::message::{
     self, CfgEdgePb, CfgNodePb, ControlFlowGraphPb, Format, Kind, MetadataPb, NodeId, ProgramCfgPb,
 };
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Input, Result};
 
 impl Program {
     /// Reads and checks a CFG in any [`Format`], from a file or from standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<Program> {
-        let message = message::open(path.as_ref(), UnknownFields::Skip)?;
-        Program::from_message(message).map_err(|error| error.in_file(path))
+        Program::read(&Input::open(path)?)
+    }
+
+    /// Reads and checks a CFG that is open already. Unknown fields of the binary form are skipped.
+    pub fn read(input: &Input) -> Result<Program> {
+        let message = message::read(input, UnknownFields::Skip)?;
+        Program::from_message(message).map_err(|error| error.in_file(input.path()))
     }
 
     /// Checks a message's references. A field that is not set counts as 0.

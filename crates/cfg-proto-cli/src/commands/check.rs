@@ -1,0 +1,31 @@
+use std::path::PathBuf;
+
+use cfg_proto::message::ProgramCfgPb;
+use cfg_proto::{check, view};
+use irlens_cli::{Console, Output, Result};
+
+/// Check a CFG's references, duplicates and balance of flow
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  cfg-proto check app.txtpb\n\nExit status: 1 if there is a fault."
+)]
+pub struct Options {
+    /// The CFG
+    cfg: PathBuf,
+    /// Fail if flow does not balance, too. In a sampled profile it seldom does
+    #[arg(long)]
+    strict: bool,
+    /// How many unbalanced blocks to list
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(options: &Options, console: &mut Console) -> Result {
+    let result = check(ProgramCfgPb::open(&options.cfg)?);
+    if !result.faults.is_empty() || (options.strict && !result.imbalances.is_empty()) {
+        console.check_failed();
+    }
+    options.output.report(console, &result, || view::check(&result, options.top))
+}

@@ -1,0 +1,20 @@
+use std::path::PathBuf;
+
+use cfg_proto::message::ProgramCfgPb;
+use irlens_cli::{Console, Result};
+
+use crate::files::Destination;
+
+/// Turn a CFG between text, binary and JSON, as protoc would
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cfg-proto convert app.txtpb --out app.binpb")]
+pub struct Options {
+    /// The CFG. Its references are not checked
+    cfg: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+pub fn run(options: &Options, console: &mut Console) -> Result {
+    options.destination.write(console, || Ok(ProgramCfgPb::open(&options.cfg)?))
+}

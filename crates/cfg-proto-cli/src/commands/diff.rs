@@ -1,0 +1,24 @@
+use std::path::PathBuf;
+
+use cfg_proto::{Program, diff, view};
+use irlens_cli::{Console, Output, Result};
+
+/// Compare two CFGs, function by function and edge by edge
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cfg-proto diff benchmark.binpb fleet.binpb")]
+pub struct Options {
+    /// The CFG before
+    old: PathBuf,
+    /// The CFG after
+    new: PathBuf,
+    /// How many functions and edges to list. JSON has all
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(options: &Options, console: &mut Console) -> Result {
+    let diff = diff(&Program::open(&options.old)?, &Program::open(&options.new)?);
+    options.output.report(console, &diff, || view::diff(&diff, options.top))
+}

@@ -1,0 +1,55 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use cfg_proto::Recorder;
+use irlens_cli::{Console, Result, write_file};
+
+/// Run a program and record its branches: with perf where the CPU can, else with callgrind
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  cfg-proto record --out app.profile -- ./app input.txt\n\nExit status: that of the program."
+)]
+pub struct Options {
+    /// Where to write the profile
+    #[arg(short, long, value_name = "FILE")]
+    out: PathBuf,
+    /// Use this recorder, not the best that works here
+    #[arg(long, value_name = "RECORDER")]
+    with: Option<Choice>,
+    /// The program to run
+    program: OsString,
+    /// Its arguments
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Choice {
+    Perf,
+    Callgrind,
+}
+
+pub fn run(options: &Options, console: &mut Console) -> Result {
+    let recorder = match options.with {
+        Some(Choice::Perf) => Recorder::Perf,
+        Some(Choice::Callgrind) => Recorder::Callgrind,
+        None => Recorder::best()?,
+    };
+    if recorder == Recorder::Callgrind && options.with.is_none() {
+        console.note(
+            "perf cannot record branch stacks here; using callgrind, which is exact but slow",
+        );
+    }
+    // The file is opened first, so that a bad path does not cost a run.
+    write_file(&options.out, |out| {
+        let recording = recorder.record(&options.program, &options.arguments)?;
+        if !recording.status.success() {
+            console.warning(format_args!(
+                "the program failed ({}); its profile is kept",
+                recording.status
+            ));
+            console.set_status(recording.status.code().map_or(1, |code| code as u8));
+        }
+        Ok(recording.write(out)?)
+    })
+}

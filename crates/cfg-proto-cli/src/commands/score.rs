@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use cfg_proto::{CcProfile, Layout, LdProfile, score, view};
+use irlens_cli::{Console, InFile, Output, Result};
+
+use crate::files::{Source, parse_or_default};
+use crate::options::WeightFlags;
+
+/// Print the ExtTSP score of a CFG, as it is or under a layout
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cfg-proto score fleet.binpb --cc cc.txt --ld ld.txt")]
+pub struct Options {
+    #[command(flatten)]
+    source: Source,
+    /// An order of blocks
+    #[arg(long, value_name = "FILE")]
+    cc: Option<PathBuf>,
+    /// An order of symbols
+    #[arg(long, value_name = "FILE")]
+    ld: Option<PathBuf>,
+    /// How many functions to list. JSON has all
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    weights: WeightFlags,
+}
+
+pub fn run(options: &Options, console: &mut Console) -> Result {
+    let program = options.source.load()?;
+    let cc = parse_or_default(options.cc.as_deref(), CcProfile::parse)?;
+    let ld = parse_or_default(options.ld.as_deref(), LdProfile::parse)?;
+    let layout = Layout::from_directives(&program, &cc, &ld)
+        .in_file(options.cc.as_ref().unwrap_or(&options.source.file))?;
+    let score = score(&program, &layout, &options.weights.weights());
+    options.output.report(console, &score, || view::score(&score, options.top))
+}

@@ -1,0 +1,35 @@
+use cfg_proto::{Format, view};
+use irlens_cli::{Console, InFile, Output, Result, extension, write_diagram};
+
+use crate::files::Source;
+
+/// List a function's blocks, or draw them with the hot paths in colour
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cfg-proto show app.binpb --function main\n  cfg-proto show app.binpb --function main --out main.svg\n\nA picture is .svg, .png, .pdf, .html, .dot, .mmd, .md or .json; a listing is .txt or .csv."
+)]
+pub struct Options {
+    #[command(flatten)]
+    source: Source,
+    /// The function's symbol, or #INDEX
+    #[arg(short, long, value_name = "NAME")]
+    function: String,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(Options { source, function, output }: &Options, console: &mut Console) -> Result {
+    let program = source.load()?;
+    let function = program.find(function).in_file(&source.file)?;
+    match output.file() {
+        Some(path) if !matches!(&*extension(path), "txt" | "csv") => {
+            write_diagram(path, &view::diagram(&program, function))
+        }
+        None if output.json => {
+            let mut message = program.to_message();
+            message.cfg = vec![message.cfg.swap_remove(function.position())];
+            Ok(message.write(Format::Json, console)?)
+        }
+        _ => output.document(console, &view::listing(&program, function)),
+    }
+}

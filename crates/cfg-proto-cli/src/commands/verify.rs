@@ -1,0 +1,42 @@
+use std::path::PathBuf;
+
+use cfg_proto::{Binary, CcProfile, Error, ErrorKind, LdProfile, verify, view};
+use irlens_cli::{Console, Output, Result};
+
+use crate::files::parse_or_default;
+
+/// Prove that a rebuilt binary took its layout, or say what went wrong
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  cfg-proto verify faster --cc cc.txt --ld ld.txt\n\nExit status: 1 if it did not take the layout."
+)]
+pub struct Options {
+    /// The rebuilt binary, best with a block address map
+    binary: PathBuf,
+    /// The order of blocks that the compiler was given
+    #[arg(long, value_name = "FILE")]
+    cc: PathBuf,
+    /// The order of symbols that the linker was given
+    #[arg(long, value_name = "FILE")]
+    ld: Option<PathBuf>,
+    /// How many faults of each kind to list. JSON has all
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    top: usize,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(options: &Options, console: &mut Console) -> Result {
+    let binary = Binary::open(&options.binary)?;
+    let cc = parse_or_default(Some(&options.cc), CcProfile::parse)?;
+    if cc.functions.is_empty() {
+        return Err(Error::new(ErrorKind::NotFound, "the layout names no function")
+            .in_file(&options.cc)
+            .into());
+    }
+    let result = verify(&binary, &cc, &parse_or_default(options.ld.as_deref(), LdProfile::parse)?);
+    if !result.ok {
+        console.check_failed();
+    }
+    options.output.report(console, &result, || view::verification(&result, options.top))
+}

@@ -1,0 +1,28 @@
+//! A layout as the two files that carry it to the build: clang's and the linker's.
+
+mod cc;
+mod export;
+mod import;
+mod ld;
+
+pub use cc::{CcFunction, CcProfile};
+pub use export::{Clang, Directives};
+pub use ld::LdProfile;
+
+use crate::Name;
+
+/// The symbol that clang gives cluster `number` of a function, unless that holds the entry.
+fn part_symbol(function: &Name, number: usize) -> Name {
+    function.with_suffix(&format!(".__part.{number}"))
+}
+
+/// The symbol that clang gives the blocks that no cluster lists.
+pub(crate) fn cold_symbol(function: &Name) -> Name {
+    function.with_suffix(".cold")
+}
+
+/// The lines that are neither blank nor comments, trimmed, each with its number.
+fn content_lines(text: &[u8]) -> impl Iterator<Item = (&[u8], u64)> {
+    let lines = crate::message::without_byte_order_mark(text).split(|&byte| byte == b'\n');
+    lines.map(<[u8]>::trim_ascii).zip(1..).filter(|(line, _)| !matches!(line, [] | [b'#', ..]))
+}

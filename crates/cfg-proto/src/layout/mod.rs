@@ -1,0 +1,141 @@
+//! Code layout: the order of blocks, the split into hot and cold, and the order of functions.
+
+mod chains;
+mod clustering;
+mod ext_tsp;
+mod graph;
+mod options;
+mod score;
+
+use std::collections::BTreeMap;
+
+pub use options::{LayoutOptions, Weights};
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use score::{FunctionScore, Score, score};
+
+use self::graph::HotGraph;
+use crate::{BlockRef, FunctionRef, Name, Program};
+
+/// An order for the code of a [`Program`]. The default moves nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// For each section in turn: the hot parts in order, then the cold ones.
+    pub parts: Vec<Part>,
+}
+
+/// Blocks of one function that lie together under one symbol.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Part {
+    /// The function.
+    pub function: FunctionRef,
+    /// The blocks in order. If the entry is one of them, it is the first.
+    pub blocks: Vec<BlockRef>,
+    /// Whether these are the blocks that never ran.
+    pub is_cold: bool,
+}
+
+impl Part {
+    pub(crate) fn has_entry(&self) -> bool {
+        self.blocks.first().is_some_and(|block| block.position() == 0)
+    }
+}
+
+/// Lays out the functions that ran.
+pub fn layout(program: &Program, options: &LayoutOptions) -> Layout {
+    let mut sections: BTreeMap<&Name, Vec<FunctionRef>> = BTreeMap::new();
+    for (reference, function) in program.functions().filter(|(_, function)| function.is_hot()) {
+        sections.entry(&function.section).or_default().push(reference);
+    }
+    Layout {
+        parts: sections
+            .values()
+            .flat_map(|functions| lay_out_section(program, functions, options))
+            .collect(),
+    }
+}
+
+fn lay_out_section(
+    program: &Program,
+    functions: &[FunctionRef],
+    options: &LayoutOptions,
+) -> Vec<Part> {
+    let mut chains =
+        if options.inter_function_reordering && options.reorder_hot_blocks && functions.len() > 1 {
+            let graph = HotGraph::new(program, functions);
+            ext_tsp::build_chains(&graph, options)
+                .iter()
+                .map(|nodes| blocks_of(&graph, nodes))
+                .collect()
+        } else {
+            functions.iter().map(|&function| order_function(program, function, options)).collect()
+        };
+    if options.call_chain_clustering {
+        chains = clustering::order(program, chains, options.cluster_merge_size_threshold);
+    }
+    let hot = chains.concat();
+    // The compiler moves an entry to the front of its part, so each starts one.
+    let runs = hot
+        .chunk_by(|before, block| before.function() == block.function() && block.position() != 0);
+    let mut parts: Vec<Part> = runs
+        .map(|blocks| Part {
+            function: blocks[0].function(),
+            blocks: blocks.to_vec(),
+            is_cold: false,
+        })
+        .collect();
+    gather_landing_pads(program, &mut parts);
+
+    let hot: FxHashSet<BlockRef> = hot.into_iter().collect();
+    let mut cold_parts = Vec::new();
+    for part in parts.iter_mut().filter(|part| part.has_entry()) {
+        let blocks = program.blocks(part.function).map(|(block, _)| block);
+        let cold: Vec<BlockRef> = blocks.filter(|block| !hot.contains(block)).collect();
+        if !options.split_functions {
+            part.blocks.extend(cold);
+        } else if !cold.is_empty() {
+            cold_parts.push(Part { function: part.function, blocks: cold, is_cold: true });
+        }
+    }
+    parts.extend(cold_parts);
+    parts
+}
+
+/// The hot blocks of one function: the entry's chain, then the others by falling density.
+fn order_function(
+    program: &Program,
+    function: FunctionRef,
+    options: &LayoutOptions,
+) -> Vec<BlockRef> {
+    let graph = HotGraph::new(program, &[function]);
+    if !options.reorder_hot_blocks {
+        return graph.nodes.iter().flat_map(|node| node.blocks()).collect();
+    }
+    let options = LayoutOptions { inter_function_reordering: false, ..*options };
+    let rank = |nodes: &[usize]| {
+        if graph.nodes[nodes[0]].is_entry() { f64::INFINITY } else { graph.density(nodes) }
+    };
+    let mut chains = ext_tsp::build_chains(&graph, &options);
+    chains.sort_by_cached_key(|nodes| (std::cmp::Reverse(rank(nodes).to_bits()), nodes[0]));
+    blocks_of(&graph, &chains.concat())
+}
+
+fn blocks_of(graph: &HotGraph, nodes: &[usize]) -> Vec<BlockRef> {
+    nodes.iter().flat_map(|&node| graph.nodes[node].blocks()).collect()
+}
+
+/// Moves each function's landing pads to the first part that has one: they must share a section.
+fn gather_landing_pads(program: &Program, parts: &mut Vec<Part>) {
+    let is_pad = |block: &BlockRef| program[*block].flags.is_landing_pad && block.position() != 0;
+    let mut hosts = FxHashMap::default();
+    for at in 0..parts.len() {
+        if parts[at].blocks.iter().any(is_pad) {
+            let host = *hosts.entry(parts[at].function).or_insert(at);
+            let strays: Vec<BlockRef> =
+                parts[at].blocks.extract_if(.., |block| host != at && is_pad(block)).collect();
+            parts[host].blocks.extend(strays);
+        }
+    }
+    parts.retain(|part| !part.blocks.is_empty());
+}

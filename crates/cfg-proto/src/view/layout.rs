@@ -1,0 +1,91 @@
+use std::collections::BTreeMap;
+
+use irlens_report::{Cell, Column, Document, Style, Table, Text, counted, grouped};
+
+use super::note_omitted;
+use crate::{Fault, FaultKind, Score, Verification};
+
+/// A score, and the `top` functions that earn most of it.
+pub fn score(score: &Score, top: usize) -> Document {
+    let mut ranked: Vec<_> = score.functions.iter().collect();
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut table =
+        Table::new([Column::right("score"), Column::right("call score"), Column::left("function")]);
+    for function in ranked.iter().take(top) {
+        table.row([
+            rounded(function.score),
+            rounded(function.call_score),
+            Text::styled(Style::Name, &function.function).into(),
+        ]);
+    }
+    let [within, calls] =
+        [score.score, score.call_score].map(|score| grouped(score.round() as i128));
+    let mut document = Document::new();
+    document.paragraph(format!("score {within} within functions, {calls} from calls")).table(table);
+    note_omitted(&mut document, ranked.len(), top);
+    document
+}
+
+/// What a layout gains.
+pub fn score_change(before: &Score, after: &Score) -> Document {
+    let numbers = ["before", "after", "gain"].map(Column::right);
+    let mut table = Table::new([Column::left("score")].into_iter().chain(numbers));
+    for (what, before, after) in [
+        ("within functions", before.score, after.score),
+        ("calls", before.call_score, after.call_score),
+    ] {
+        table.row([
+            what.into(),
+            rounded(before),
+            rounded(after),
+            Cell::percent(after - before, before),
+        ]);
+    }
+    table.into()
+}
+
+/// The verdict; or, for each kind of fault, its cure and its first `top` cases.
+pub fn verification(result: &Verification, top: usize) -> Document {
+    let mut document = Document::new();
+    document.paragraph(verdict(result));
+    let mut by_kind: BTreeMap<FaultKind, Vec<&Fault>> = BTreeMap::new();
+    for fault in &result.faults {
+        by_kind.entry(fault.kind).or_default().push(fault);
+    }
+    for (kind, faults) in by_kind {
+        let mut table = Table::new(["function", "fault"].map(Column::left));
+        for fault in faults.iter().take(top) {
+            table.row([
+                Text::styled(Style::Name, &fault.function).into(),
+                fault.detail.as_str().into(),
+            ]);
+        }
+        note_omitted(document.paragraph(kind.cure()).table(table), faults.len(), top);
+    }
+    document
+}
+
+fn verdict(result: &Verification) -> Text {
+    let mut text = if result.ok {
+        Text::styled(Style::Good, "ok: ")
+    } else {
+        Text::styled(Style::Bad, "failed: ")
+    };
+    let taken = grouped((result.proved + result.by_symbols) as u64);
+    text.plain(&format!(
+        "{taken} of {} took the layout",
+        counted(result.functions as u64, "function")
+    ));
+    if result.ordered_symbols > 0 {
+        text.plain(&format!("; {} in order", counted(result.ordered_symbols as u64, "symbol")));
+    }
+    if result.by_symbols > 0 {
+        let count = grouped(result.by_symbols as u64);
+        text.newline().plain(&format!("{count} are judged by their symbols alone. To prove the order of blocks, rebuild with -fbasic-block-address-map too."));
+    }
+    text
+}
+
+fn rounded(score: f64) -> Cell {
+    Cell::number(score.round() as i128)
+}
