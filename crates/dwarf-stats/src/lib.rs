@@ -1,1 +1,57 @@
 //! Which source construct, line or function each byte of code comes from.
+//!
+//! [`open`] reads a linked file, an object, an archive or a PolkaVM blob into a [`CodeMap`].
+//! [`report`], [`diff`], [`annotate`] and [`yul_stats`] answer questions about it as plain values.
+//! Every byte of code is counted once, so totals always add up.
+//!
+//! ```
+//! use dwarf_stats::{Key, ReadOptions, ReportOptions};
+//!
+//! let map = dwarf_stats::open(std::env::current_exe()?, &ReadOptions::default())?;
+//! let report = dwarf_stats::report(&map, &ReportOptions::by(&[Key::Namespace]))?;
+//!
+//! let bytes: u64 = report.groups.iter().map(|group| group.bytes).sum();
+//! assert_eq!(bytes, map.totals().code_bytes);
+//! for group in report.top(3).groups {
+//!     println!("{:>9}  {}", group.bytes, group.value);
+//! }
+//! # Ok::<(), dwarf_stats::Error>(())
+//! ```
+//!
+//! Another compiler gets bytes by its own constructs by implementing [`Language`].
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `budget` | `Budget` and `check` |
+//! | `decompress` | debug sections compressed with zlib or zstd |
+//! | `polkavm` | PolkaVM blobs as inputs |
+//! | `report` | `document()` on each answer, and `write_treemap` |
+//! | `tree-sitter` | the constructs of C, C++ and Rust |
+
+mod analysis;
+pub mod limits;
+mod model;
+mod names;
+mod parallel;
+mod read;
+mod source;
+#[cfg(feature = "report")]
+mod view;
+
+pub use irlens_input::{Error, ErrorKind, Input, Place, Result};
+pub use regex::Regex;
+
+pub use analysis::{
+    AnnotatedLine, Annotation, Change, Diff, Group, Key, Report, ReportOptions, Stack, Value,
+    YulStats, annotate, diff, report, yul_stats,
+};
+#[cfg(feature = "budget")]
+pub use analysis::{Budget, Finding, Verdict, check};
+pub use model::{CodeMap, Detail, Measure, Position, Totals};
+pub use names::Names;
+pub use read::{FileSections, ReadOptions, Section, SymbolSize, open, read, sections};
+#[cfg(feature = "tree-sitter")]
+pub use source::Syntax;
+pub use source::{Language, Source, Yul, built_in_languages};
+#[cfg(feature = "report")]
+pub use view::write_treemap;

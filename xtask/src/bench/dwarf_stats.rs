@@ -1,7 +1,83 @@
+//! dwarf-stats beside Bloaty and LLVM's dumpers.
+//!
+//! Large inputs are settings: `--with libjvm=PATH`, with `--with libjvm-debug=PATH` for the peers,
+//! and `--with rust-binary=PATH` for any large Rust program with debug information.
+
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::Bench;
 
-pub fn run(_bench: &mut Bench) -> Result<()> {
-    Ok(())
+const BUDGET: &str = "[[limit]]\nby = \"function\"\nmax_growth = 100_000\n";
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    std::fs::write(bench.scratch("budget.toml"), BUDGET)?;
+    let small = bench.path("native/bin/cpp-clang.elf");
+    native_jobs(bench, "small C++", &small)?;
+    source_jobs(bench)?;
+    for name in ["libjvm", "rust-binary"] {
+        match bench.setting(name) {
+            Some(binary) => native_jobs(bench, name, &binary)?,
+            None => bench.skip(name, &format!("--with {name}=PATH")),
+        }
+    }
+    for (case, contract) in [("Counter-Oz", "Counter"), ("Gov-O0", "Gov")] {
+        yul_jobs(bench, case, contract)?;
+    }
+    let blob = bench.path("yul/Token-Oz/Token.polkavm");
+    bench.job("report, Token blob", bench.ours(["report", &blob.to_string_lossy()]), [])
+}
+
+fn native_jobs(bench: &mut Bench, name: &str, binary: &Path) -> Result<()> {
+    let debug_file = bench.setting(&format!("{name}-debug")).unwrap_or(binary.to_owned());
+    let (binary, debug_file) = (&*binary.to_string_lossy(), &*debug_file.to_string_lossy());
+    let bloaty = |bench: &Bench, source: &str| {
+        let separate = (debug_file != binary).then(|| format!("--debug-file={debug_file}"));
+        let arguments = ["-d", source, binary].map(String::from).into_iter().chain(separate);
+        bench.peer(&format!("bloaty -d {source}"), arguments)
+    };
+    let dump =
+        |bench: &Bench| bench.peer("llvm-dwarfdump --debug-line", ["--debug-line", debug_file]);
+
+    for (key, bloaty_source) in
+        [("line", "inlines"), ("stack", "inlines"), ("unit", "compileunits")]
+    {
+        let peers =
+            [bloaty(bench, bloaty_source)].into_iter().chain((key == "line").then(|| dump(bench)));
+        let ours = bench.ours(["report", binary, "--by", key]);
+        bench.job(&format!("report by {key}, {name}"), ours, peers)?;
+    }
+    for (job, arguments) in [
+        ("report by function", &["report", binary][..]),
+        ("report by line as JSON", &["report", binary, "--by", "line", "--json"]),
+        ("report as HTML", &["report", binary, "--out", "report.html"]),
+        ("diff", &["diff", binary, binary]),
+        ("diff by line", &["diff", binary, binary, "--by", "line"]),
+        ("check", &["check", binary, "--budget", "budget.toml", "--baseline", binary]),
+    ] {
+        bench.job(&format!("{job}, {name}"), bench.ours(arguments), [])?;
+    }
+    let names = bench.peer("llvm-nm --size-sort -C", ["--size-sort", "-C", debug_file]);
+    let peers = [bloaty(bench, "sections,symbols"), names];
+    bench.job(&format!("sections, {name}"), bench.ours(["sections", binary]), peers)
+}
+
+fn source_jobs(bench: &mut Bench) -> Result<()> {
+    let (binary, root) = (bench.path("native/bin/cpp-clang.elf"), bench.path("native"));
+    let (binary, root) = (&*binary.to_string_lossy(), &*root.to_string_lossy());
+    let constructs = bench.ours(["report", binary, "--by", "construct", "--source-root", root]);
+    bench.job("report by construct, small C++", constructs, [])?;
+    let annotate = bench.ours(["annotate", binary, "shapes.cpp", "--source-root", root]);
+    bench.job("annotate, small C++", annotate, [])
+}
+
+fn yul_jobs(bench: &mut Bench, case: &str, contract: &str) -> Result<()> {
+    let stem = bench.path(format!("yul/{case}/dbg/{contract}.sol.{contract}"));
+    let (object, yul) = (format!("{}.o", stem.display()), format!("{}.yul", stem.display()));
+    let dump = bench.peer("llvm-dwarfdump --debug-line", ["--debug-line", &object]);
+    bench.job(&format!("yul, {case}"), bench.ours(["yul", &object]), [dump])?;
+    let constructs = bench.ours(["report", &object, "--by", "construct"]);
+    bench.job(&format!("report by construct, {case}"), constructs, [])?;
+    bench.job(&format!("annotate, {case}"), bench.ours(["annotate", &object, &yul]), [])
 }

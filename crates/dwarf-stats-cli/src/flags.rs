@@ -1,0 +1,121 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dwarf_stats::{CodeMap, Detail, Key, Names, ReadOptions, Regex, ReportOptions};
+use irlens_cli::{Console, Form, Progress, Result};
+
+use crate::messages;
+
+/// Where a binary's companion files are.
+#[derive(Clone, clap::Args)]
+pub struct Companions {
+    /// The file or .dSYM folder with the DWARF, if no debug link or build id leads to it
+    #[arg(long, value_name = "FILE", display_order = 700)]
+    debug_file: Option<PathBuf>,
+    /// Look here first for sources and split DWARF; may be repeated
+    #[arg(long, value_name = "DIR", display_order = 701)]
+    source_root: Vec<PathBuf>,
+    /// The Yul text of a resolc object or blob
+    #[arg(long, value_name = "FILE", display_order = 702)]
+    source: Option<PathBuf>,
+}
+
+/// The same for the older of two binaries.
+#[derive(clap::Args)]
+pub struct OldCompanions {
+    /// The debug file of the old binary
+    #[arg(long, value_name = "FILE", display_order = 710)]
+    old_debug_file: Option<PathBuf>,
+    /// Look here first for the old binary's sources and split DWARF
+    #[arg(long, value_name = "DIR", display_order = 711)]
+    old_source_root: Vec<PathBuf>,
+}
+
+impl Companions {
+    pub fn options(&self, detail: Detail) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.detail = detail;
+        options.debug_file.clone_from(&self.debug_file);
+        options.source_roots.clone_from(&self.source_root);
+        options.yul_source.clone_from(&self.source);
+        options
+    }
+
+    /// Reads a binary, and reports its damage.
+    pub fn open(&self, binary: &Path, detail: Detail, console: &mut Console) -> Result<CodeMap> {
+        let map =
+            Progress::during("reading", |_| dwarf_stats::open(binary, &self.options(detail)))?;
+        messages::damage(console, map.damage());
+        Ok(map)
+    }
+
+    pub fn for_old(&self, old: &OldCompanions) -> Companions {
+        let source_root = [&old.old_source_root[..], &self.source_root].concat();
+        Companions { debug_file: old.old_debug_file.clone(), source_root, source: None }
+    }
+}
+
+/// How bytes are grouped.
+#[derive(clap::Args)]
+pub struct Grouping {
+    /// What to group by; several keys nest [default: function]
+    #[arg(long, value_name = "KEY,...", value_delimiter = ',', value_parser = key_parser())]
+    pub by: Vec<Key>,
+    /// Keep only the rows in which some name or place matches
+    #[arg(long, value_name = "REGEX")]
+    filter: Option<Regex>,
+    #[command(flatten)]
+    naming: Naming,
+}
+
+impl Grouping {
+    pub fn options(&self, default: &[Key]) -> ReportOptions {
+        let mut options = self.naming.options(if self.by.is_empty() { default } else { &self.by });
+        options.filter.clone_from(&self.filter);
+        options
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Naming {
+    /// Plain function names, or qualified and demangled ones
+    #[arg(long, default_value = "full", value_parser = names_parser())]
+    names: Names,
+}
+
+impl Naming {
+    pub fn options(&self, keys: &[Key]) -> ReportOptions {
+        let mut options = ReportOptions::by(keys);
+        options.names = self.names;
+        options
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Top {
+    /// Show the N largest rows at each level; 0 shows all [default: all in JSON, CSV and HTML]
+    #[arg(long, short = 'n', value_name = "N")]
+    top: Option<usize>,
+}
+
+impl Top {
+    /// How many rows to show in `form`. Only what people read is cut short unasked.
+    pub fn rows(&self, form: Form, for_people: usize) -> usize {
+        match (self.top, form) {
+            (Some(count @ 1..), _) => count,
+            (None, Form::Text(_) | Form::Markdown) => for_people,
+            _ => usize::MAX,
+        }
+    }
+}
+
+fn key_parser() -> impl TypedValueParser<Value = Key> {
+    PossibleValuesParser::new(Key::ALL.map(Key::name)).try_map(|name| name.parse::<Key>())
+}
+
+fn names_parser() -> impl TypedValueParser<Value = Names> {
+    PossibleValuesParser::new(["short", "full"])
+        .map(|name| if name == "short" { Names::Short } else { Names::Full })
+}

@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use dwarf_stats::{Key, Report, Value};
+use irlens_cli::{Console, Form, Output, Progress, Result};
+
+use crate::flags::{Companions, Grouping, Top};
+use crate::{examples, messages};
+
+/// Bytes of code by function, line, inline stack, construct and more
+#[derive(clap::Args)]
+#[command(after_help = examples!(
+    "report app                        the largest functions",
+    "report app --by inlined           what each function costs across its inlined copies",
+    "report app --by file,line --top 5",
+    "report app --out size.html        a treemap with the annotated source"
+))]
+pub struct Arguments {
+    /// A linked file, object, archive or PolkaVM blob; - for standard input
+    binary: PathBuf,
+    #[command(flatten)]
+    grouping: Grouping,
+    #[command(flatten)]
+    top: Top,
+    #[command(flatten)]
+    companions: Companions,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> Result {
+    let Arguments { binary, grouping, top, companions, output } = arguments;
+    let form = output.form(console)?;
+    let mut options = grouping.options(&[Key::Function]);
+    // Lines are what links a treemap to the source.
+    if form == Form::Html && !options.by.contains(&Key::Line) {
+        options.by.push(Key::Line);
+    }
+    let map = companions.open(binary, Key::detail(&options.by), console)?;
+    messages::notes(console, &map);
+    let report = Progress::during("grouping", |_| dwarf_stats::report(&map, &options))?;
+    match needed_sources_in_vain(&report) {
+        true => messages::damage(console, &report.problems),
+        false => messages::source_problems(console, &report.problems),
+    }
+    let report = report.top(top.rows(form, if options.by.len() == 1 { 40 } else { 10 }));
+    match form {
+        Form::Html => {
+            output.write(console, |out| Ok(dwarf_stats::write_treemap(out, &map, &report)?))
+        }
+        Form::Csv => output.document(console, &report.flat_table().into()),
+        _ => output.report(console, &report, || report.document()),
+    }
+}
+
+/// A missing system header is worth a warning. With no source at all there is no answer.
+fn needed_sources_in_vain(report: &Report) -> bool {
+    let mut constructs =
+        report.groups.iter().filter(|group| report.by[group.depth] == Key::Construct);
+    report.by.contains(&Key::Construct) && constructs.all(|group| group.value == Value::Unknown)
+}

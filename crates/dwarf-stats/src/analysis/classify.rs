@@ -1,0 +1,231 @@
+//! Giving each piece of code its class under one key.
+//!
+//! There are millions of pieces, so a class is a few numbers. It becomes a [`Value`] once a group.
+
+use std::sync::Arc;
+
+use irlens_input::{Error, ErrorKind, Result};
+use rustc_hash::FxHashMap;
+
+use super::value::Link;
+use super::{Key, ReportOptions, Stack, Value};
+use crate::model::{
+    CodeMap, FileId, FrameId, FunctionId, IndexSet, Location, Piece, Position, id_type,
+};
+use crate::names::{Names, generic_name, namespace, stable_name};
+use crate::parallel::map_in_order;
+use crate::source::{lookup, solidity};
+
+/// A rough figure, to judge whether parsing is worth threads.
+const PARSING_WORK_PER_FILE: usize = 256 << 10;
+
+id_type! {
+    /// A text in [`Classifier::names`].
+    NameId
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Class {
+    Unknown,
+    Name(NameId),
+    Location(Location),
+    Solidity(NameId, Option<u32>),
+    Stack(u32),
+}
+
+pub(super) struct Classifier<'a> {
+    map: &'a CodeMap,
+    key: Key,
+    options: &'a ReportOptions,
+    names: IndexSet<Arc<str>>,
+    /// By function, filled when first needed: demangling is slow.
+    function_classes: Vec<Option<Class>>,
+    /// By unit or section, for those keys.
+    numbered_classes: Vec<Class>,
+    /// For the keys that need the source.
+    location_classes: FxHashMap<Location, Class>,
+    /// The link in `stack_links` of each frame.
+    stack_of_frame: Vec<u32>,
+    stack_links: Arc<Vec<Link>>,
+    /// The sources that could not be used.
+    pub problems: Vec<Error>,
+}
+
+impl<'a> Classifier<'a> {
+    pub fn new(map: &'a CodeMap, key: Key, options: &'a ReportOptions) -> Result<Classifier<'a>> {
+        if Key::detail(&[key]) > map.detail {
+            let cause = format!("grouping by {key} needs a map read with `Detail::Functions`");
+            return Err(Error::new(ErrorKind::Unsupported, cause));
+        }
+        let mut classifier = Classifier {
+            map,
+            key,
+            options,
+            names: IndexSet::default(),
+            function_classes: vec![None; map.functions.len()],
+            numbered_classes: Vec::new(),
+            location_classes: FxHashMap::default(),
+            stack_of_frame: Vec::new(),
+            stack_links: Arc::default(),
+            problems: Vec::new(),
+        };
+        match key {
+            Key::Unit => classifier.number(map.unit_names.iter().map(Option::as_deref)),
+            Key::Section => classifier.number(map.section_names.iter().map(|name| Some(&**name))),
+            Key::Stack => classifier.link_stacks(),
+            Key::Construct => classifier.read_constructs(),
+            Key::Solidity => classifier.read_solidity()?,
+            _ => {}
+        }
+        Ok(classifier)
+    }
+
+    #[inline]
+    pub fn classify(&mut self, piece: &Piece) -> Class {
+        let with = |position| {
+            piece.location.map(|location| Class::Location(Location { position, ..location }))
+        };
+        let position = piece.location.map(|location| location.position).unwrap_or_default();
+        let class = match self.key {
+            Key::File => with(Position::default()),
+            Key::Line => with(Position { column: 0, ..position }),
+            Key::Location => with(position),
+            Key::Function | Key::Inlined | Key::Generic | Key::Namespace => {
+                self.copy(piece).map(|frame| self.function_class(self.map.frame(frame).function))
+            }
+            // Stacks divide the covered bytes only.
+            Key::Stack => piece
+                .location
+                .and(piece.frame)
+                .map(|frame| Class::Stack(self.stack_of_frame[frame.index()])),
+            Key::Unit => piece.unit.map(|unit| self.numbered_classes[unit]),
+            Key::Section => piece.section.map(|section| self.numbered_classes[section]),
+            Key::Construct | Key::Solidity => {
+                piece.location.and_then(|location| self.location_classes.get(&location).copied())
+            }
+        };
+        class.unwrap_or(Class::Unknown)
+    }
+
+    /// The copy of a function that this key counts `piece` towards.
+    pub fn copy(&self, piece: &Piece) -> Option<FrameId> {
+        let frame = piece.frame.or(piece.symbol)?;
+        if self.key == Key::Inlined { Some(frame) } else { self.map.callers(frame).last() }
+    }
+
+    pub fn value(&self, class: Class) -> Value {
+        match class {
+            Class::Unknown => Value::Unknown,
+            Class::Name(name) => Value::Name(self.names[name.index()].clone()),
+            Class::Location(Location { file, position }) => Value::Place {
+                file: self.map.file(file).path.clone(),
+                line: (self.key != Key::File).then_some(position.line),
+                column: (self.key == Key::Location).then_some(position.column),
+            },
+            Class::Solidity(file, line) => {
+                Value::Place { file: self.names[file.index()].clone(), line, column: None }
+            }
+            Class::Stack(innermost) => {
+                Value::Stack(Stack { links: self.stack_links.clone(), innermost })
+            }
+        }
+    }
+
+    fn intern(&mut self, name: &str) -> NameId {
+        let known = self.names.get_index_of(name);
+        NameId::new(known.unwrap_or_else(|| self.names.insert_full(name.into()).0))
+    }
+
+    fn number<'n>(&mut self, names: impl Iterator<Item = Option<&'n str>>) {
+        let class = |name: Option<&str>| {
+            // rustc appends the hashed name of a code generation unit.
+            let stable = |name: &'_ str| {
+                name.find("/@/").filter(|_| self.options.stable).unwrap_or(name.len())
+            };
+            name.map(|name| &name[..stable(name)])
+                .map_or(Class::Unknown, |name| Class::Name(self.intern(name)))
+        };
+        let classes = names.map(class).collect();
+        self.numbered_classes = classes;
+    }
+
+    fn function_class(&mut self, function: FunctionId) -> Class {
+        if let Some(class) = self.function_classes[function.index()] {
+            return class;
+        }
+        let class = self
+            .function_name(function)
+            .map_or(Class::Unknown, |name| Class::Name(self.intern(&name)));
+        *self.function_classes[function.index()].insert(class)
+    }
+
+    fn function_name(&self, function: FunctionId) -> Option<String> {
+        let names = if self.key == Key::Namespace { Names::Full } else { self.options.names };
+        let name = names.of(&self.map.functions[function.index()])?;
+        let name = if self.options.stable { stable_name(&name) } else { name.as_ref().into() };
+        Some(match self.key {
+            Key::Generic => generic_name(&name),
+            Key::Namespace => namespace(&name).unwrap_or_else(|| "(global)".into()),
+            _ => name.into_owned(),
+        })
+    }
+
+    /// Makes one link of all the frames that have the same names and call sites all the way out.
+    fn link_stacks(&mut self) {
+        let mut links = IndexSet::default();
+        let frame_count =
+            self.map.inline_frames.spans().iter().map(|span| span.value.index() + 1).max();
+        for frame in &self.map.frames[..frame_count.unwrap_or(0)] {
+            let caller = frame.caller.map(|caller| self.stack_of_frame[caller.index()]);
+            let name = match self.function_class(frame.function) {
+                Class::Name(name) => name,
+                _ => self.intern("?"),
+            };
+            let site = frame.call.filter(|_| !self.options.stable).map(|call| call.position);
+            self.stack_of_frame
+                .push(links.insert_full((caller, name, site.unwrap_or_default())).0 as u32);
+        }
+        let link = |(caller, name, site): (Option<u32>, NameId, Position)| Link {
+            caller,
+            function: self.names[name.index()].clone(),
+            call_site: (caller.is_some() && !self.options.stable).then_some(site),
+        };
+        self.stack_links = Arc::new(links.into_iter().map(link).collect());
+    }
+
+    fn read_constructs(&mut self) {
+        let (map, options) = (self.map, self.options);
+        let files = map.positions_by_file();
+        let read = |(file, positions): &(FileId, Vec<Position>)| {
+            let file = map.file(*file);
+            let Some(language) =
+                options.languages.iter().find(|language| language.claims(&file.path))
+            else {
+                let cause = "no constructs are known for its language";
+                return Err(Error::new(ErrorKind::Unsupported, cause).in_file(&*file.path));
+            };
+            lookup::find(&map.search, file, |source| language.constructs(&source, positions))
+        };
+        let results = map_in_order(&files, files.len() * PARSING_WORK_PER_FILE, read);
+        for (constructs, &(file, ref positions)) in results.zip(&files) {
+            let constructs =
+                constructs.map_err(|error| self.problems.push(error)).unwrap_or_default();
+            for (construct, &position) in constructs.iter().zip(positions) {
+                if let Some(construct) = construct {
+                    let class = Class::Name(self.intern(construct));
+                    self.location_classes.insert(Location { file, position }, class);
+                }
+            }
+        }
+    }
+
+    fn read_solidity(&mut self) -> Result<()> {
+        let found = solidity::lines_of(self.map, &self.map.search)?;
+        for (location, file, line) in found.lines {
+            let class = Class::Solidity(self.intern(&file), line);
+            self.location_classes.insert(location, class);
+        }
+        self.problems.extend(found.sources.into_iter().filter_map(|(_, source)| source.err()));
+        Ok(())
+    }
+}

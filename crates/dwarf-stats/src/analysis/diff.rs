@@ -1,0 +1,104 @@
+//! What grew and what shrank between two builds.
+
+use std::cmp::Reverse;
+
+use irlens_input::{Error, ErrorKind, Result};
+
+use super::moved_lines::Moves;
+use super::{Key, ReportOptions, Value, report};
+use crate::model::{CodeMap, IndexMap, Measure, Totals};
+
+/// The difference between two builds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diff {
+    /// The sizes before.
+    pub old: Totals,
+    /// The sizes after.
+    pub new: Totals,
+    /// The keys.
+    pub by: Vec<Key>,
+    /// The groups whose size differs, the largest change first.
+    pub changes: Vec<Change>,
+    /// The sources that are missing or have changed. Their bytes count as unknown.
+    pub problems: Vec<Error>,
+}
+
+/// One group in both builds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Change {
+    /// A value for each key. Lines have their new numbers, unless they are gone.
+    pub values: Vec<Value>,
+    /// Its size before; 0 if it is new.
+    pub old_bytes: u64,
+    /// Its size after; 0 if it is gone.
+    pub new_bytes: u64,
+}
+
+impl Diff {
+    /// How much more code there is; negative if less.
+    pub fn growth(&self) -> i64 {
+        self.new.code_bytes as i64 - self.old.code_bytes as i64
+    }
+}
+
+impl Change {
+    /// How much the group grew; negative if it shrank.
+    pub fn growth(&self) -> i64 {
+        self.new_bytes as i64 - self.old_bytes as i64
+    }
+
+    /// The values, joined.
+    pub fn label(&self) -> String {
+        self.values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Compares two builds. Lines that only moved, Rust's hashes and running numbers are no change.
+///
+/// Lines are followed best if both maps have [`Detail::Functions`](crate::Detail::Functions).
+pub fn diff(old: &CodeMap, new: &CodeMap, options: &ReportOptions) -> Result<Diff> {
+    let mut diff = compare(Some(old), new, options)?;
+    diff.changes.retain(|change| change.growth() != 0);
+    Ok(diff)
+}
+
+/// As [`diff`], with the unchanged groups too. Without `old`, everything is new.
+pub(super) fn compare(
+    old: Option<&CodeMap>,
+    new: &CodeMap,
+    options: &ReportOptions,
+) -> Result<Diff> {
+    let options = ReportOptions { stable: true, ..options.clone() };
+    let after = report(new, &options)?;
+    // The flag keeps a line that is gone apart from the line that now has its number.
+    let mut sizes = IndexMap::<(Vec<Value>, bool), (u64, u64)>::default();
+    sizes.extend(after.rows().into_iter().map(|(values, bytes)| ((values, false), (0, bytes))));
+    let mut problems = after.problems;
+    if let Some(old) = old {
+        check_comparable(old, new)?;
+        let before = report(old, &options)?;
+        let moves = Moves::between(old, new, &options)?;
+        for (mut values, bytes) in before.rows() {
+            let is_gone = !moves.follow(&options.by, &mut values);
+            sizes.entry((values, is_gone)).or_default().0 += bytes;
+        }
+        problems.extend(before.problems);
+    }
+    let change = |((values, _), (old_bytes, new_bytes))| Change { values, old_bytes, new_bytes };
+    let mut changes: Vec<Change> = sizes.into_iter().map(change).collect();
+    changes.sort_by_key(|change| Reverse(change.growth().abs()));
+    let old = old.map(CodeMap::totals).unwrap_or_default();
+    Ok(Diff { old, new: new.totals, by: options.by, changes, problems })
+}
+
+fn check_comparable(old: &CodeMap, new: &CodeMap) -> Result<()> {
+    let is_blob = |map: &CodeMap| map.totals.measures == Measure::DeployedBlob;
+    if is_blob(old) != is_blob(new) {
+        let cause =
+            "a deployed blob and an object measure different things; compare like with like";
+        return Err(Error::new(ErrorKind::Mismatch, cause).in_file(old.path()));
+    }
+    Ok(())
+}

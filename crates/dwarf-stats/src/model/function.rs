@@ -1,0 +1,31 @@
+use super::{Location, id_type};
+
+id_type! {
+    /// A function, however many copies of it there are.
+    FunctionId
+}
+
+id_type! {
+    /// One copy of a function. A frame's id is greater than its caller's.
+    FrameId
+}
+
+/// The names of a function, as the input has them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Function {
+    /// `DW_AT_name`.
+    pub name: Option<Box<str>>,
+    /// The linkage name, or the name in the symbol table.
+    pub symbol: Option<Box<str>>,
+    /// The scopes around a function that has no `symbol` to tell them, such as `outer::Inner::`.
+    pub scope: Box<str>,
+}
+
+/// One copy of a function: out of line, or inlined at one call.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub function: FunctionId,
+    /// The frame that this one was inlined into.
+    pub caller: Option<FrameId>,
+    pub call: Option<Location>,
+}

@@ -1,0 +1,139 @@
+//! Finding the file that holds a stripped binary's DWARF.
+
+use std::path::{Path, PathBuf};
+
+use irlens_input::{Error, ErrorKind, Input, Result};
+use object::{BinaryFormat, Object, ObjectKind, ObjectSection};
+
+use super::Image;
+use super::code_space::is_code;
+use crate::model::Search;
+
+/// Where distributions install debug files, below the root of a system or an unpacked package.
+const DEBUG_FOLDER: &str = "usr/lib/debug";
+
+/// The debug file of `image`: the one `named`, or else, if it needs one, the first that fits.
+pub(super) fn find(image: &Image, search: &Search, named: Option<&Path>) -> Result<Option<Input>> {
+    if let Some(path) = named {
+        let input = Input::open(inside_bundle(path))?;
+        check_belongs(&Image::whole(&input)?, image)?;
+        return Ok(Some(input));
+    }
+    if image.has_line_tables() {
+        return Ok(None);
+    }
+    let fits =
+        |input: &Input| Image::whole(input).and_then(|debug| check_belongs(&debug, image)).is_ok();
+    let mut opened = candidates(image, search).into_iter().flat_map(Input::open_regular);
+    Ok(opened.find(fits))
+}
+
+/// The file into which `dwz` moved what `image` shares with others, if it did.
+pub(super) fn find_supplement(image: &Image) -> Result<Option<Input>> {
+    let Ok(Some((path, id))) = image.file.gnu_debugaltlink() else { return Ok(None) };
+    let path = String::from_utf8_lossy(path);
+    let folder = image.name.parent().unwrap_or(Path::new(""));
+    let roots = system_roots(&image.name);
+    let installed = roots.iter().flat_map(|root| {
+        [root.join(path.trim_start_matches('/')), root.join(DEBUG_FOLDER).join(build_id_path(id))]
+    });
+    let fits = |input: &Input| {
+        Image::whole(input).is_ok_and(|found| identity(&found).as_deref() == Some(id))
+    };
+    let mut opened =
+        [folder.join(&*path)].into_iter().chain(installed).flat_map(Input::open_regular);
+    opened.find(fits).map(Some).ok_or_else(|| {
+        image.error(ErrorKind::NotFound, format!("cannot find its supplementary debug file {path}"))
+    })
+}
+
+/// What to tell the user of a binary with no debug information.
+pub(super) fn advice(image: &Image) -> Error {
+    let file = &image.file;
+    let remedy = match (file.gnu_debuglink(), file.format()) {
+        (Ok(Some((name, _))), _) => {
+            let name = String::from_utf8_lossy(name);
+            format!("its debug file {name} is missing or of another build: use --debug-file")
+        }
+        (_, BinaryFormat::MachO) if file.kind() != ObjectKind::Relocatable => {
+            "compile with -g and run dsymutil, or use --debug-file".into()
+        }
+        (_, BinaryFormat::Pe | BinaryFormat::Coff) => {
+            "compile with -gdwarf, as PDB files are not read".into()
+        }
+        _ => "compile with -g (Cargo: debug = true, no strip), or use --debug-file".into(),
+    };
+    let cause = format!("no debug information, so only symbols are known; {remedy}");
+    image.error(ErrorKind::NotFound, cause)
+}
+
+fn candidates(image: &Image, search: &Search) -> Vec<PathBuf> {
+    let roots = system_roots(&search.binary);
+    let mut candidates = Vec::new();
+    if let Ok(Some(id)) = image.file.build_id() {
+        let stores = roots.iter().map(|root| root.join(DEBUG_FOLDER));
+        let stores = search.roots.iter().cloned().chain(stores);
+        candidates.extend(stores.map(|store| store.join(build_id_path(id))));
+    }
+    if let Ok(Some((name, _))) = image.file.gnu_debuglink() {
+        let (name, folder) = (&*String::from_utf8_lossy(name), search.folder());
+        candidates.extend([folder.join(name), folder.join(".debug").join(name)]);
+        candidates.extend(search.roots.iter().map(|root| root.join(name)));
+        candidates.extend(roots.iter().filter_map(|root| {
+            let below_root = roots.first()?.strip_prefix(root).ok()?;
+            Some(root.join(DEBUG_FOLDER).join(below_root).join(name))
+        }));
+    }
+    if image.file.format() == BinaryFormat::MachO {
+        candidates.push(inside_bundle(&search.binary.with_added_extension("dSYM")));
+        candidates.push(search.binary.with_added_extension("dwarf"));
+    }
+    candidates
+}
+
+/// The folder of `file` and those above it: any may be the root of an unpacked package.
+fn system_roots(file: &Path) -> Vec<PathBuf> {
+    let file = file.canonicalize().unwrap_or_default();
+    file.ancestors().skip(1).map(Path::to_owned).collect()
+}
+
+fn build_id_path(id: &[u8]) -> String {
+    let digits: String = id.iter().map(|byte| format!("{byte:02x}")).collect();
+    let (folder, name) = digits.split_at(digits.len().min(2));
+    format!(".build-id/{folder}/{name}.debug")
+}
+
+/// The DWARF file of a `.dSYM` folder, or else `path`.
+fn inside_bundle(path: &Path) -> PathBuf {
+    let entries = path.join("Contents/Resources/DWARF").read_dir().into_iter().flatten();
+    entries.flatten().map(|entry| entry.path()).min().unwrap_or_else(|| path.to_owned())
+}
+
+fn identity(image: &Image) -> Option<Vec<u8>> {
+    let uuid = || image.file.mach_uuid().ok().flatten().map(Vec::from);
+    image.file.build_id().ok().flatten().map(Vec::from).or_else(uuid)
+}
+
+fn check_belongs(debug: &Image, image: &Image) -> Result<()> {
+    let code_layout = |image: &Image| -> Vec<(u64, u64)> {
+        let code = image.file.sections().filter(is_code);
+        code.map(|section| (section.address(), section.size())).collect()
+    };
+    let difference = match (identity(debug), identity(image), image.file.gnu_debuglink()) {
+        (Some(theirs), Some(ours), _) => (theirs != ours).then_some("build id differs"),
+        (_, _, Ok(Some((_, checksum)))) => {
+            (crc32fast::hash(debug.bytes) != checksum).then_some("checksum differs")
+        }
+        // A wasm debug file may have no code at all.
+        _ => (![vec![], code_layout(image)].contains(&code_layout(debug)))
+            .then_some("code sections differ"),
+    };
+    if let Some(difference) = difference {
+        let cause = format!("not the debug file of {}: its {difference}", image.name.display());
+        return Err(debug.error(ErrorKind::Mismatch, cause));
+    }
+    match debug.has_line_tables() {
+        true => Ok(()),
+        false => Err(debug.error(ErrorKind::NotFound, "this debug file has no line tables")),
+    }
+}

@@ -1,0 +1,110 @@
+//! Naming a function, through references that may lead to other units and files.
+
+use gimli::{AttributeValue, UnitOffset, constants};
+
+use super::unit::Unit;
+use super::{Fault, Slice, Units};
+use crate::limits::MAX_NAME_STEPS;
+use crate::model::Function;
+
+/// An entry of some unit.
+#[derive(Clone, Copy)]
+pub(super) struct EntryRef<'u, 'a> {
+    pub units: &'u Units<'a>,
+    pub unit: &'u Unit<'a>,
+    pub offset: UnitOffset,
+}
+
+/// What an entry and those that it refers to say.
+struct Declaration<'u, 'a> {
+    name: Option<Slice<'a>>,
+    linkage_name: Option<Slice<'a>>,
+    is_namespace: bool,
+    /// The last entry reached, which stands in the right scope.
+    entry: EntryRef<'u, 'a>,
+}
+
+impl<'u, 'a> EntryRef<'u, 'a> {
+    pub fn function(self) -> Result<Function, Fault> {
+        let mut steps = 0;
+        let declaration = self.declaration(&mut steps)?;
+        let owned = |text: Slice| text.to_string_lossy().into();
+        let scope = match declaration.linkage_name {
+            Some(_) => String::new(),
+            None => declaration.entry.scope(&mut steps)?,
+        };
+        Ok(Function {
+            name: declaration.name.map(owned),
+            symbol: declaration.linkage_name.map(owned),
+            scope: scope.into(),
+        })
+    }
+
+    /// The entry that `reference`, an attribute of this one, leads to.
+    pub fn follow(self, reference: AttributeValue<Slice<'a>>) -> Result<EntryRef<'u, 'a>, Fault> {
+        let nowhere = || Fault::Invalid("a reference leads to no entry");
+        let (units, offset) = match reference {
+            AttributeValue::UnitRef(offset) => return Ok(EntryRef { offset, ..self }),
+            AttributeValue::DebugInfoRef(offset) => (self.units, offset),
+            AttributeValue::DebugInfoRefSup(offset) => {
+                (self.units.supplement.as_deref().ok_or_else(nowhere)?, offset)
+            }
+            _ => return Err(nowhere()),
+        };
+        let unit = units.containing(offset.0)?;
+        let offset = offset.to_unit_offset(&unit.dwarf.header).ok_or_else(nowhere)?;
+        Ok(EntryRef { units, unit, offset })
+    }
+
+    fn declaration(self, steps: &mut usize) -> Result<Declaration<'u, 'a>, Fault> {
+        let mut found =
+            Declaration { name: None, linkage_name: None, is_namespace: false, entry: self };
+        loop {
+            *steps += 1;
+            if *steps > MAX_NAME_STEPS {
+                return Err(Fault::Invalid("the references for a name go round in a circle"));
+            }
+            let EntryRef { units, unit, offset } = found.entry;
+            let entry = unit.dwarf.entry(offset)?;
+            let text = |value| units.dwarf.attr_string(&unit.dwarf, value).map(Some);
+            found.is_namespace = entry.tag() == constants::DW_TAG_namespace;
+            let mut next = None;
+            for attribute in entry.attrs() {
+                match attribute.name() {
+                    constants::DW_AT_name if found.name.is_none() => {
+                        found.name = text(attribute.value())?
+                    }
+                    constants::DW_AT_linkage_name | constants::DW_AT_MIPS_linkage_name
+                        if found.linkage_name.is_none() =>
+                    {
+                        found.linkage_name = text(attribute.value())?;
+                    }
+                    constants::DW_AT_abstract_origin | constants::DW_AT_specification => {
+                        next = Some(attribute.value());
+                    }
+                    _ => {}
+                }
+            }
+            match next {
+                Some(reference) => found.entry = found.entry.follow(reference)?,
+                None => return Ok(found),
+            }
+        }
+    }
+
+    /// The names of the scopes around this entry, each followed by `::`.
+    fn scope(mut self, steps: &mut usize) -> Result<String, Fault> {
+        let mut scope = String::new();
+        while let Some(offset) = self.unit.outline()?.scope_around(self.offset) {
+            let around = EntryRef { offset, ..self }.declaration(steps)?;
+            let name = match around.name {
+                Some(name) => name.to_string_lossy(),
+                None if around.is_namespace => "(anonymous namespace)".into(),
+                None => "{unnamed type}".into(),
+            };
+            scope = format!("{name}::{scope}");
+            self = around.entry;
+        }
+        Ok(scope)
+    }
+}

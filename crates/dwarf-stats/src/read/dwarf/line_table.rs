@@ -1,0 +1,194 @@
+//! Line tables, and the rules for which row owns a byte.
+//!
+//! - A row owns the bytes up to the next row, so of several at one address the last gets them.
+//! - In a linked file a sequence is dead unless it lies wholly inside one code section.
+//! - Where live sequences overlap, as folded functions do, the first keeps the bytes.
+
+use std::ops::Range;
+
+use gimli::{ColumnType, DebugLine, DebugLineOffset, IncompleteLineProgram, LineRow, SectionId};
+use object::Object;
+
+use super::files::UsedFiles;
+use super::{DebugInfo, Fault, Slice};
+use crate::model::{CodeMap, Detail, FileId, Location, Position, SourceFile, Span};
+use crate::read::CodeSpace;
+
+pub(super) struct LineTable {
+    files: Vec<SourceFile>,
+    /// The rows that own bytes, counted from the start of their sequence.
+    rows: Vec<Span<Location>>,
+    sequences: Vec<Sequence>,
+}
+
+struct Sequence {
+    addresses: Range<u64>,
+    rows: Range<usize>,
+}
+
+impl LineTable {
+    pub fn read(info: &DebugInfo, offset: usize) -> Result<LineTable, Fault> {
+        let (program, directory) = open_program(info, offset)?;
+        let mut decoder = program.rows();
+        let mut builder = TableBuilder::default();
+        while let Some((_, row)) = decoder.next_row()? {
+            builder.add(row);
+        }
+        if builder.previous.is_some() {
+            return Err(Fault::Invalid("the line table ends inside a sequence"));
+        }
+        let files = builder.files.resolve(decoder.header(), directory, info.sections)?;
+        Ok(LineTable { files, rows: builder.rows, sequences: builder.sequences })
+    }
+}
+
+/// The table at `offset`, and its unit's directory if the table does not name that itself.
+pub(super) fn open_program<'a>(
+    info: &'a DebugInfo,
+    offset: usize,
+) -> Result<(IncompleteLineProgram<Slice<'a>>, &'a str), Fault> {
+    let section = DebugLine::from(info.sections.get(SectionId::DebugLine)?);
+    let open = |address_size| section.program(DebugLineOffset(offset), address_size, None, None);
+    let program = open(if info.sections.image.file.is_64() { 8 } else { 4 })?;
+    if program.header().version() < 5
+        && let Some(owner) = info.owners().by_table.get(&offset)
+    {
+        let size_is_right = owner.address_size == program.header().address_size();
+        let program = if size_is_right { program } else { open(owner.address_size)? };
+        return Ok((program, &owner.directory));
+    }
+    Ok((program, ""))
+}
+
+#[derive(Default)]
+struct TableBuilder {
+    files: UsedFiles,
+    rows: Vec<Span<Location>>,
+    sequences: Vec<Sequence>,
+    sequence_start: u64,
+    previous: Option<RawRow>,
+    /// Saves looking up the file of most rows.
+    last_file: Option<(u64, FileId)>,
+}
+
+#[derive(Clone, Copy)]
+struct RawRow {
+    address: u64,
+    file: u64,
+    line: u64,
+    column: u64,
+}
+
+impl TableBuilder {
+    #[inline]
+    fn add(&mut self, row: &LineRow) {
+        let address = row.address();
+        match self.previous {
+            Some(previous) if previous.address < address => self.give(previous, address),
+            Some(_) => {}
+            None => self.sequence_start = address,
+        }
+        self.previous = (!row.end_sequence()).then(|| RawRow {
+            address,
+            file: row.file_index(),
+            line: row.line().map_or(0, u64::from),
+            column: if let ColumnType::Column(column) = row.column() { column.get() } else { 0 },
+        });
+        if row.end_sequence() {
+            let first_row = self.sequences.last().map_or(0, |sequence| sequence.rows.end);
+            let (addresses, rows) = (self.sequence_start..address, first_row..self.rows.len());
+            self.sequences.push(Sequence { addresses, rows });
+        }
+    }
+
+    #[inline]
+    fn give(&mut self, row: RawRow, end: u64) {
+        let file = match self.last_file {
+            Some((index, file)) if index == row.file => file,
+            _ => self.last_file.insert((row.file, self.files.id(row.file))).1,
+        };
+        // A sequence too long for these numbers fits no section, and its rows are never used.
+        let offset = |address: u64| address.wrapping_sub(self.sequence_start) as u32;
+        let value = Location { file, position: Position::saturating(row.line, row.column) };
+        self.rows.push(Span { start: offset(row.address), end: offset(end), value });
+    }
+}
+
+/// Adds tables to a map, in the order of their section.
+pub(super) struct TableMerger<'a> {
+    code: &'a CodeSpace,
+    /// Sequences at address 0 where there is code. Which is live shows only when all are known.
+    at_zero: Vec<Claim<Vec<Span<Location>>>>,
+}
+
+struct Claim<Rows> {
+    bytes: Range<u32>,
+    rows: Rows,
+    unit: usize,
+}
+
+impl<'a> TableMerger<'a> {
+    pub fn new(code: &'a CodeSpace) -> TableMerger<'a> {
+        TableMerger { code, at_zero: Vec::new() }
+    }
+
+    /// Returns the table's place in the map's `unit_names`.
+    pub fn add(&mut self, map: &mut CodeMap, mut table: LineTable) -> usize {
+        let unit = map.unit_names.len();
+        map.unit_names.push(None);
+        let files: Vec<FileId> = table.files.into_iter().map(|file| map.add_file(file)).collect();
+        for Sequence { addresses, rows } in table.sequences {
+            let Some(bytes) = self.code.locate(addresses.clone()) else {
+                self.count_unplaced(map, addresses);
+                continue;
+            };
+            let rows = &mut table.rows[rows];
+            for row in &mut *rows {
+                let (start, end) = (bytes.start + row.start, bytes.start + row.end);
+                *row = Span { start, end, value: row.value.renumbered(&files) };
+            }
+            match addresses.start == 0 && self.code.is_linked() {
+                true => self.at_zero.push(Claim { bytes, rows: rows.to_vec(), unit }),
+                false => Claim { bytes, rows, unit }.add_to(map),
+            }
+        }
+        unit
+    }
+
+    pub fn finish(mut self, map: &mut CodeMap) {
+        let length = |claim: &Claim<_>| claim.bytes.len() as u64;
+        let live = (self.at_zero.iter().enumerate())
+            .filter(|(_, claim)| !claim.bytes.is_empty())
+            .filter(|(_, claim)| {
+                self.at_zero.len() == 1 || self.code.is_live_at_zero(length(claim))
+            })
+            // A dead sequence may end with a later function by chance.
+            .min_by_key(|(_, claim)| length(claim))
+            .map(|(index, _)| index);
+        if let Some(index) = live {
+            self.at_zero.swap_remove(index).add_to(map);
+        }
+        self.at_zero.iter().for_each(|claim| self.count_unplaced(map, 0..length(claim)));
+    }
+
+    fn count_unplaced(&self, map: &mut CodeMap, addresses: Range<u64>) {
+        let totals = &mut map.totals;
+        if self.code.is_linked() {
+            totals.dead_sequences += 1;
+            let length = addresses.end.saturating_sub(addresses.start);
+            totals.dead_bytes = totals.dead_bytes.saturating_add(length);
+        } else {
+            totals.live_sequences += 1;
+        }
+    }
+}
+
+impl<Rows: AsRef<[Span<Location>]>> Claim<Rows> {
+    fn add_to(self, map: &mut CodeMap) {
+        map.totals.live_sequences += 1;
+        map.totals.overlap_bytes += map.locations.claim(self.bytes.clone(), self.rows.as_ref());
+        if map.detail == Detail::Functions {
+            map.units.fill(self.bytes, self.unit);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! From the bytes of a file to a [`CodeMap`].
+
+mod code_space;
+mod container;
+mod debug_file;
+mod dwarf;
+mod image;
+#[cfg(feature = "polkavm")]
+mod polkavm;
+mod sections;
+mod symbols;
+
+use std::path::{Path, PathBuf};
+
+use irlens_input::{Error, ErrorKind, Input, Result};
+
+use crate::model::{CodeMap, Detail, Function, Measure, Search};
+use code_space::CodeSpace;
+use container::Container;
+use image::Image;
+pub use sections::{FileSections, Section, SymbolSize, sections};
+use symbols::Symbol;
+
+/// What to read of a binary, and where its companion files are.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// How much to read. [`Key::detail`](crate::Key::detail) says what a key needs.
+    pub detail: Detail,
+    /// The file or `.dSYM` folder that holds the DWARF, if it cannot be found from the binary.
+    pub debug_file: Option<PathBuf>,
+    /// Folders in which sources and split DWARF are looked for first.
+    pub source_roots: Vec<PathBuf>,
+    /// The Yul text of a resolc object or blob, if it is not where the debug information says.
+    pub yul_source: Option<PathBuf>,
+}
+
+impl ReadOptions {
+    fn search(&self, input: &Input) -> Search {
+        Search {
+            binary: input.path().to_owned(),
+            roots: self.source_roots.clone(),
+            yul_source: self.yul_source.clone(),
+        }
+    }
+}
+
+/// Opens a binary, or standard input for `-`, and [`read`]s it.
+pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<CodeMap> {
+    read(&Input::open(path)?, options)
+}
+
+/// Reads a linked file, an object, an archive or a PolkaVM blob.
+///
+/// Damage within the debug information is no error here: see [`CodeMap::damage`].
+pub fn read(input: &Input, options: &ReadOptions) -> Result<CodeMap> {
+    let search = options.search(input);
+    let mut map = CodeMap { search, detail: options.detail, ..CodeMap::default() };
+    read_container(&mut map, input, options).map_err(|error| error.in_file(input.path()))?;
+
+    let totals = &mut map.totals;
+    for span in map.locations.spans() {
+        let bytes = u64::from(span.end - span.start);
+        totals.covered_bytes += bytes;
+        totals.line0_bytes += if span.value.position.line == 0 { bytes } else { 0 };
+    }
+    totals.uncovered_bytes = totals.code_bytes - totals.covered_bytes;
+    totals.partial = !map.damage.is_empty();
+    Ok(map)
+}
+
+fn read_container(map: &mut CodeMap, input: &Input, options: &ReadOptions) -> Result<()> {
+    match Container::of(input)? {
+        Container::Single => {
+            let image = Image::whole(input)?;
+            let debug_input = debug_file::find(&image, &map.search, options.debug_file.as_deref())?;
+            let debug_image = debug_input.as_ref().map(Image::whole).transpose()?;
+            if debug_image.is_none() && !image.has_line_tables() {
+                map.notes.push(debug_file::advice(&image));
+            }
+            read_image(map, &image, debug_image.as_ref())
+        }
+        Container::Archive => read_archive(map, input),
+        #[cfg(feature = "polkavm")]
+        Container::Blob => polkavm::read(map, input),
+    }
+}
+
+fn read_archive(map: &mut CodeMap, input: &Input) -> Result<()> {
+    map.totals.measures = Measure::ObjectCode;
+    let mut has_line_tables = false;
+    container::for_each_member(input, |member| {
+        let outcome = member.and_then(|image| {
+            has_line_tables |= image.has_line_tables();
+            read_image(map, &image, None)
+        });
+        match outcome {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::Foreign => map.notes.push(error),
+            Err(error) => map.damage.push(error),
+        }
+    })?;
+    if !has_line_tables {
+        let cause = "no member has debug information, so only symbols are known; compile with -g";
+        map.notes.push(Error::new(ErrorKind::NotFound, cause).in_file(input.path()));
+    }
+    Ok(())
+}
+
+fn read_image(map: &mut CodeMap, image: &Image, debug_image: Option<&Image>) -> Result<()> {
+    let code = CodeSpace::of(image, map.totals.code_bytes as u32)?;
+    if !code.is_linked() {
+        map.totals.measures = Measure::ObjectCode;
+    }
+    for section in code.sections() {
+        map.sections.fill(section.bytes.clone(), map.section_names.len());
+        map.section_names.push(image.section_name(section.index).into());
+        map.totals.code_bytes += section.bytes.len() as u64;
+    }
+    let symbols = match map.detail == Detail::Functions || code.starts_at_zero() {
+        true => symbols::of(image, debug_image),
+        false => Vec::new(),
+    };
+    let code = code.with_symbols(&symbols);
+    if map.detail == Detail::Functions {
+        add_symbols(map, &code, &symbols);
+    }
+    dwarf::read(map, debug_image.unwrap_or(image), &code);
+    Ok(())
+}
+
+fn add_symbols(map: &mut CodeMap, code: &CodeSpace, symbols: &[Symbol]) {
+    for symbol in symbols {
+        if let Some(bytes) = code.locate_symbol(symbol) {
+            let function =
+                Function { symbol: Some(symbol.name.clone().into()), ..Default::default() };
+            let frame = map.add_outer_frame(function);
+            map.symbols.fill(bytes, frame);
+        }
+    }
+}
