@@ -70,9 +70,9 @@ export class Painter {
   #frame({ box, colours: [fill, ink, outline], title }) {
     const shape = new Path2D();
     shape.roundRect(...box, 6);
-    this.#fill(shape, fill);
-    this.#stroke(shape, this.palette.adapt(outline), 1);
-    this.#caption(title, ink);
+    this.#fill(shape, this.palette.fill(fill));
+    this.#stroke(shape, this.palette.line(outline), 1);
+    this.#caption(title, this.palette.line(ink));
   }
 
   /**
@@ -84,11 +84,11 @@ export class Painter {
     const [path, head] = (line.shapes ??= [new Path2D(line.path), new Path2D(line.head)]);
     if (halo) this.#stroke(path, `${halo}66`, width / 10 + 4);
     if (this.detailed && dashes.length) this.context.setLineDash(dashes.map((length) => length / 10));
-    this.#stroke(path, this.palette.adapt(colours[0]), Math.max(width / 10 + emphasis, (0.3 + emphasis) / this.zoom));
+    this.#stroke(path, this.palette.line(colours[0]), Math.max(width / 10 + emphasis, (0.3 + emphasis) / this.zoom));
     if (!this.detailed) return;
     this.context.setLineDash([]);
-    this.#fill(head, colours[0]);
-    if (line.label) this.#caption(line.label, colours[1]);
+    this.#fill(head, this.palette.line(colours[0]));
+    if (line.label) this.#caption(line.label, this.palette.line(colours[1]));
   }
 
   /** @param {SceneNode} node */
@@ -97,9 +97,9 @@ export class Painter {
     const [fill, ink, outline] = node.look.colours;
     if (!this.detailed) {
       if (node.look.halo) this.#ring(node, node.look.halo);
-      context.fillStyle = this.palette.adapt(fill);
+      context.fillStyle = this.palette.fill(fill);
       context.fillRect(...node.box);
-      context.strokeStyle = this.palette.adapt(outline);
+      context.strokeStyle = this.palette.line(outline);
       context.lineWidth = 0.5 / this.zoom;
       context.strokeRect(...node.box);
       return;
@@ -109,18 +109,18 @@ export class Painter {
     context.save();
     context.translate(node.box[0], node.box[1]);
     if (node.look.halo) this.#stroke(shape, node.look.halo, 7);
-    this.#fill(shape, fill);
-    this.#stroke(shape, this.palette.adapt(outline), 1);
+    this.#fill(shape, this.palette.fill(fill));
+    this.#stroke(shape, this.palette.line(outline), 1);
     this.#label(node);
     context.restore();
-    node.ports.forEach((port) => this.#caption(port, ink));
+    node.ports.forEach((port) => this.#caption(port, this.palette.ink(ink)));
   }
 
   /** @param {SceneNode} node */
   #label({ look, tag, shown, start: [x, y] }) {
     const { context } = this;
     context.font = look.font;
-    context.fillStyle = this.palette.adapt(look.colours[1]);
+    context.fillStyle = this.palette.ink(look.colours[1]);
     shown.split("\n").forEach((line, index) => {
       const prefix = index === 0 ? tag : "";
       const left = look.centred ? x - context.measureText(prefix + line).width / 2 : x;
@@ -148,7 +148,7 @@ export class Painter {
   #caption({ text, x, y }, ink) {
     if (!this.detailed) return;
     this.context.font = this.captionFont;
-    this.context.fillStyle = this.palette.adapt(ink);
+    this.context.fillStyle = ink;
     this.context.fillText(text, x, y);
   }
 
@@ -157,13 +157,13 @@ export class Painter {
    * @param {string} colour
    */
   #fill(shape, colour) {
-    this.context.fillStyle = this.palette.adapt(colour);
+    this.context.fillStyle = colour;
     this.context.fill(shape);
   }
 
   /**
    * @param {Path2D} shape
-   * @param {string} colour as it is to be shown
+   * @param {string} colour
    * @param {number} width
    */
   #stroke(shape, colour, width) {

@@ -24,7 +24,7 @@ export class Stage {
   #painting = document.createElement("canvas");
   /** @type {Camera | null} what the painting shows, unless it is out of date or quick to redo */
   #paintedAt = null;
-  #frame = 0;
+  #framePending = false;
   #rest = 0;
 
   /**
@@ -94,7 +94,8 @@ export class Stage {
   /** @param {Camera} camera */
   moveTo(camera) {
     this.camera = camera;
-    this.#frame ||= requestAnimationFrame(() => this.#show());
+    if (!this.#framePending) requestAnimationFrame(() => this.#show());
+    this.#framePending = true;
     clearTimeout(this.#rest);
     this.#rest = setTimeout(() => {
       this.onRest();
@@ -109,7 +110,7 @@ export class Stage {
   }
 
   #show() {
-    this.#frame = 0;
+    this.#framePending = false;
     const painted = this.#paintedAt ?? this.#paint();
     const { x, y, zoom } = this.camera;
     const context = this.#blank(this.canvas);

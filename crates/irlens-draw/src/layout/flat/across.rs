@@ -14,6 +14,9 @@ use crate::Flow;
 /// The gap between two columns, by how many of them are boxes and not lines.
 const GAPS: [i32; 3] = [9, 12, 18];
 
+/// What each point of width costs in each row, on the scale of the links' weights.
+const PRESSURE: i64 = 5;
+
 /// The x of each column's middle. The leftmost thing is at 0.
 pub(super) fn place(graph: &Graph, columns: &Columns, order: &Order, ports: &Ports) -> Vec<i32> {
     let count = columns.columns.len();
@@ -21,9 +24,12 @@ pub(super) fn place(graph: &Graph, columns: &Columns, order: &Order, ports: &Por
     let is_box = |column: usize| {
         usize::from(graph.vertices.get(column).is_some_and(|vertex| vertex.width > 0))
     };
-    let origin = count;
-    let mut problem = Problem::new(count + 1);
-    for (left, right) in neighbours(columns, order) {
+    let (origin, walls) = (count, [count + 1, count + 2]);
+    let mut problem = Problem::new(count + 3);
+    // Without pressure from the sides, straight lines make a tall graph drift ever wider.
+    problem.at_least(walls[LEFT], walls[RIGHT], 0, columns.rows as i64 * PRESSURE);
+    for pair in neighbours(columns, order) {
+        let [left, right] = [LEFT, RIGHT].map(|side| pair[side].unwrap_or(walls[side]));
         let gap = GAPS[is_box(left) + is_box(right)];
         problem.at_least(left, right, reach(left)[RIGHT] + gap + reach(right)[LEFT], 0);
     }
@@ -41,8 +47,9 @@ pub(super) fn place(graph: &Graph, columns: &Columns, order: &Order, ports: &Por
     xs
 }
 
-/// The pairs of columns that stand side by side in the row where the later one starts.
-fn neighbours(columns: &Columns, order: &Order) -> Vec<(usize, usize)> {
+/// The pairs of columns that stand side by side in the row where the later one starts. A column
+/// at the end of that row is paired with none.
+fn neighbours(columns: &Columns, order: &Order) -> Vec<[Option<usize>; 2]> {
     let mut events: Vec<[Vec<usize>; 2]> = vec![Default::default(); columns.rows];
     for (place, &column) in order.columns.iter().enumerate() {
         let column = &columns.columns[column];
@@ -55,16 +62,15 @@ fn neighbours(columns: &Columns, order: &Order) -> Vec<(usize, usize)> {
     for [starting, ending] in &events {
         row.extend(starting);
         for &place in starting {
-            pairs.extend(row.range(..place).next_back().map(|&left| (left, place)));
-            let right = row
-                .range(place + 1..)
-                .next()
-                .filter(|right| starting.binary_search(right).is_err());
-            pairs.extend(right.map(|&right| (place, right)));
+            pairs.push([row.range(..place).next_back().copied(), Some(place)]);
+            let right = row.range(place + 1..).next().copied();
+            if right.is_none_or(|right| starting.binary_search(&right).is_err()) {
+                pairs.push([Some(place), right]);
+            }
         }
         ending.iter().for_each(|place| _ = row.remove(place));
     }
-    pairs.into_iter().map(|(left, right)| (order.columns[left], order.columns[right])).collect()
+    pairs.into_iter().map(|pair| pair.map(|place| Some(order.columns[place?]))).collect()
 }
 
 fn straighten(graph: &Graph, columns: &Columns, ports: &Ports, problem: &mut Problem) {

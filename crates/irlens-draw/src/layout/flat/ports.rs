@@ -219,13 +219,14 @@ fn room_for(vertex: &Vertex, sides: &[Vec<Wish>; 2], spots: &[Spot]) -> Room {
 /// Gives each upward port a lane, nested so that the hooks of one side do not cross.
 fn add_lanes(sides: &[Vec<Wish>; 2], spots: &mut [Spot], room: &mut Room) {
     for end in [TAIL, HEAD] {
-        let stub = room.margins[end].max(BARE_STUB + 4);
+        // Hooks from fixed ports may pass each other on their way to opposite sides.
+        let mut heights = (room.margins[end].max(BARE_STUB + 4) + 2..).step_by(CORNER as usize);
         for (flank, outward) in [(LEFT, -1), (RIGHT, 1)] {
             let hooked =
                 sides[end].iter().filter(|wish| wish.upward && (wish.lean < 0) == (flank == LEFT));
             let mut hooked: Vec<usize> = hooked.map(|wish| wish.port).collect();
             hooked.sort_by_key(|&port| -outward * spots[port].offset);
-            for (port, height) in hooked.into_iter().zip((stub + 2..).step_by(CORNER as usize)) {
+            for (port, height) in hooked.into_iter().zip(&mut heights) {
                 room.reach[flank] += LANE_GAP + 2;
                 room.margins[end] = room.margins[end].max(height + 2);
                 spots[port].hook = Some((outward * room.reach[flank], height));

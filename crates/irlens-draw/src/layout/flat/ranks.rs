@@ -4,6 +4,9 @@ use super::simplex::Problem;
 use super::{Graph, Role};
 use crate::Flow;
 
+/// More dead ends than this in one row are stacked instead.
+const LONGEST_ROW: usize = 120;
+
 /// Each vertex's row, from 0.
 pub(super) fn assign(graph: &Graph, upward: &[bool]) -> Vec<u32> {
     let count = graph.vertices.len();
@@ -35,11 +38,34 @@ pub(super) fn assign(graph: &Graph, upward: &[bool]) -> Vec<u32> {
         }
     }
 
-    let solved = problem.solve();
+    let mut solved = problem.solve();
+    fold_crowded_rows(graph, upward, &mut solved);
+    solved[bottom] = solved[bottom].max(solved[..count].iter().max().map_or(0, |last| last + 1));
     let mut used: Vec<i32> = (0..count).map(|vertex| solved[variable(vertex)]).collect();
     used.sort_unstable();
     used.dedup();
     (0..count)
         .map(|vertex| used.partition_point(|&row| row < solved[variable(vertex)]) as u32)
         .collect()
+}
+
+/// Turns a row that is mostly dead ends, such as the users of one value, into a block of rows.
+fn fold_crowded_rows(graph: &Graph, upward: &[bool], rows: &mut [i32]) {
+    let mut dead_end: Vec<bool> =
+        graph.vertices.iter().map(|vertex| vertex.role == Role::Node).collect();
+    for (link, &upward) in graph.links.iter().zip(upward) {
+        dead_end[link.vertices()[usize::from(upward)]] = false;
+    }
+    let mut by_row: Vec<(i32, usize)> =
+        (0..dead_end.len()).map(|vertex| (rows[vertex], vertex)).collect();
+    by_row.sort_unstable();
+    for row in by_row.chunk_by(|a, b| a.0 == b.0) {
+        let ends: Vec<usize> =
+            row.iter().map(|&(_, vertex)| vertex).filter(|&vertex| dead_end[vertex]).collect();
+        if ends.len() > LONGEST_ROW.max(row.len() * 3 / 4) {
+            // The deepest comes first, so that the links to one stack can share a trunk on its left.
+            let depths = (0..ends.len().isqrt() as i32).rev().cycle();
+            ends.into_iter().zip(depths).for_each(|(vertex, depth)| rows[vertex] += depth);
+        }
+    }
 }

@@ -1,18 +1,24 @@
 //! The order of the columns from left to right.
 //!
-//! One order serves every row, so trunks never cross each other midway. A few orders are tried:
-//! each is [`seed`]ed from the control flow, shaken by [`sweep`]s down and up the rows, and
-//! polished by [`sift`]ing. Effort is counted in steps and not in time, so the result is repeatable.
+//! One order serves every row, so trunks never cross each other midway. It is [`seed`]ed from the
+//! control flow and improved by [`sift`]ing: first large [`groups`] of columns, such as whole arms
+//! of a switch, then smaller ones, then single columns. Effort is counted in steps and not in time,
+//! so the result is repeatable.
 
+mod groups;
 mod seed;
 mod sift;
-mod sweep;
 
 use super::columns::{Columns, LOWER, UPPER};
 use super::{Graph, Port};
 use crate::Flow;
+use sift::{Aim, Sifter};
 
-#[derive(Clone)]
+/// For the whole picture: about a third of a second.
+const MOST_STEPS: f64 = 2.5e7;
+/// Groups are drawn by lot, so one round with no gain does not show that none is left.
+const MOST_IDLE_ROUNDS: usize = 3;
+
 pub(super) struct Order {
     /// From the left.
     pub columns: Vec<usize>,
@@ -53,39 +59,30 @@ struct Web<'a> {
 pub(super) fn arrange(graph: &Graph, columns: &Columns, share: f64) -> Order {
     let web = Web::new(graph, columns);
     let count = columns.columns.len();
+    let steps = (count * (2 * count).clamp(1200, 4000)).min((MOST_STEPS * share) as usize);
     let hints = seed::hints(graph, columns);
-    if hints.iter().any(Option::is_some) {
-        let mut order = seed::spread(&web, hints.clone());
-        let settled: Vec<bool> = hints.iter().map(Option::is_some).collect();
-        sift::improve(&web, &mut order, &settled, sift_steps(count, share) / 4);
-        return order;
-    }
+    let settled: Vec<bool> = hints.iter().map(Option::is_some).collect();
+    let afresh = !settled.contains(&true);
+    let keys = if afresh { seed::walk(&web) } else { hints };
+    let mut sifter = Sifter::new(&web, seed::spread(&web, keys), steps / count);
 
     let mut random = fastrand::Rng::with_seed(0);
-    let cells: usize =
-        columns.columns.iter().map(|c| (c.rows[LOWER] - c.rows[UPPER]) as usize + 1).sum();
-    let sweeps = ((4e6 * share) as usize / cells).min(8);
-    let attempts = ((1500.0 * share) as usize / count).clamp(1, 12);
-    let mut best: Option<(i64, Order)> = None;
-    for attempt in 0..attempts {
-        let mut order = seed::spread(&web, seed::walk(&web, (attempt > 0).then_some(&mut random)));
-        if sweeps > 0 {
-            order = sweep::improve(&web, order, sweeps);
+    let mut idle_rounds = if afresh { 0 } else { MOST_IDLE_ROUNDS };
+    while idle_rounds < MOST_IDLE_ROUNDS && sifter.steps < steps {
+        let levels = groups::coarsen(&web, &mut random);
+        let mut gain = 0;
+        for group in levels.iter().rev().flatten().filter(|group| group.len() > 1) {
+            gain += sifter.sift(group, Aim::FewCrossings);
         }
-        sift::improve(&web, &mut order, &vec![false; count], sift_steps(count, share));
-        let crossings = if attempts > 1 { sweep::crossings(&web, &order) } else { 0 };
-        if best.as_ref().is_none_or(|(least, _)| crossings < *least) {
-            best = Some((crossings, order));
-        }
-        if crossings == 0 {
-            break;
+        gain += (0..count).map(|column| sifter.sift(&[column], Aim::FewCrossings)).sum::<i64>();
+        idle_rounds = if gain == 0 { idle_rounds + 1 } else { 0 };
+    }
+    for _ in 0..2 {
+        for (column, &settled) in settled.iter().enumerate() {
+            sifter.sift(&[column], if settled { Aim::Stay } else { Aim::Tidy });
         }
     }
-    best.expect("there was an attempt").1
-}
-
-fn sift_steps(count: usize, share: f64) -> usize {
-    (4000 * count).min((4e7 * share) as usize)
+    sifter.order
 }
 
 impl<'a> Web<'a> {

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::super::Graph;
-use super::super::columns::{Columns, LOWER, UPPER};
+use super::super::columns::{Column, Columns, LOWER, UPPER};
 use super::{Order, Web};
 
 /// Each column's x in an earlier layout.
 pub(super) fn hints(graph: &Graph, columns: &Columns) -> Vec<Option<f64>> {
-    let hint = |(index, column): (usize, &super::super::columns::Column)| match column.link {
+    let hint = |(index, column): (usize, &Column)| match column.link {
         Some(link) => graph.links[link].hint,
         None => graph.vertices[index].hint,
     };
@@ -18,7 +18,7 @@ pub(super) fn hints(graph: &Graph, columns: &Columns) -> Vec<Option<f64>> {
 
 /// Numbers the columns that control reaches, depth first, so that each arm of a branch stays
 /// together. A graph with no control flow is walked along all its links.
-pub(super) fn walk(web: &Web, mut random: Option<&mut fastrand::Rng>) -> Vec<Option<f64>> {
+pub(super) fn walk(web: &Web) -> Vec<Option<f64>> {
     let has_control = web.ties.iter().flatten().flatten().any(|tie| tie.is_control);
     let followed = |column: usize, way: usize| {
         web.ties[column][way]
@@ -36,11 +36,7 @@ pub(super) fn walk(web: &Web, mut random: Option<&mut fastrand::Rng>) -> Vec<Opt
         if keys[column].is_none() {
             keys[column] = Some(next);
             next += 1.0;
-            let siblings = stack.len();
             stack.extend(followed(column, LOWER).rev());
-            if let Some(random) = &mut random {
-                random.shuffle(&mut stack[siblings..]);
-            }
         }
     }
     keys

@@ -1,7 +1,8 @@
-//! Moving one column at a time to the place where it crosses least.
+//! Moving a column, or a group of them, to the place where it crosses least.
 //!
 //! Passing a neighbour changes crossings only just above and just below the rows that the two
-//! share, so a walk along the order finds the cost of every place.
+//! share, so one walk along the order finds the cost of every place. A group is pushed along as by
+//! a snowplough, which picks up each member as it reaches it.
 
 use super::super::columns::{LOWER, UPPER};
 use super::{Order, Tie, Web};
@@ -10,149 +11,199 @@ use super::{Order, Tie, Web};
 const CROSSING: i64 = 8;
 /// The same for links that share a vertex, which are easy to tell apart.
 const KIN_CROSSING: i64 = 1;
-/// What a settled column must gain in order to move: three plain crossings.
-const INERTIA: i64 = 3 * 4 * CROSSING;
-const MOST_ROUNDS: usize = 12;
-/// A large graph looks only so far each way that it can afford this many rounds.
-const LEAST_ROUNDS: usize = 4;
+/// The cost of one crossing of two data links.
+const PLAIN_CROSSING: i64 = 2 * 2 * CROSSING;
+/// A walk ends once it has lost this much, for each unit of weight that it carries.
+const PATIENCE: i64 = 3 * PLAIN_CROSSING;
+/// Skipping this many columns in other rows costs about as much as passing one.
+const SCANS_PER_STEP: usize = 8;
+/// Two vertices with so many links between them keep their order.
+const MOST_PAIRS: usize = 20_000;
+/// A large graph looks only so far each way that it can afford this many passes.
+const LEAST_PASSES: usize = 6;
 
-pub(super) fn improve(web: &Web, order: &mut Order, settled: &[bool], steps: usize) {
-    let count = order.columns.len();
-    let rows = order.columns.iter().map(|&column| web.columns.columns[column].rows).collect();
-    let window = (steps / (2 * LEAST_ROUNDS * count)).max(16);
-    let mut sifter = Sifter { web, order, rows, window, steps: 0, company: 24 };
-    for _ in 0..MOST_ROUNDS {
-        let mut gain = 0;
-        for column in sifter.order.columns.clone() {
-            gain += sifter.sift(column, settled[column]);
-        }
-        if gain == 0 || sifter.steps > steps {
-            break;
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    FewCrossings,
+    /// The same, but a trunk likes to be next to one that it can merge with.
+    Tidy,
+    /// Move only for a large gain.
+    Stay,
 }
 
-struct Sifter<'a> {
+pub(super) struct Sifter<'a> {
+    pub order: Order,
+    /// The work done so far.
+    pub steps: usize,
     web: &'a Web<'a>,
-    order: &'a mut Order,
     /// The rows of the column at each place, side by side for a quick scan.
     rows: Vec<[u32; 2]>,
+    /// How many columns a walk may pass.
     window: usize,
-    steps: usize,
-    company: i64,
+    /// The members that the current walk has picked up, with their rows.
+    carried: Vec<(usize, [u32; 2])>,
+    is_carried: Vec<bool>,
 }
 
-/// A place to move to: the least is the best.
+/// Where a walk could end: the least is the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Choice {
+struct Stop {
     cost: i64,
-    distance: usize,
+    /// With nothing to gain, the arms of a branch keep the order that they were given in.
+    reorders: bool,
+    from_ideal: usize,
     place: usize,
+    start: usize,
 }
 
-impl Sifter<'_> {
-    /// Moves a column to its best place, and gives the gain.
-    fn sift(&mut self, column: usize, settled: bool) -> i64 {
-        let from = self.order.place[column];
-        let ideal = if settled { from } else { self.among_ties(column).unwrap_or(from) };
-        let leftward = (from.saturating_sub(self.window)..from).rev();
-        let rightward = from + 1..self.rows.len().min(from + 1 + self.window);
-        let walks =
-            [self.walk(column, leftward, -1, ideal), self.walk(column, rightward, 1, ideal)];
-        let staying = walks[0].0.cost.min(walks[1].0.cost);
-        let best = walks[0].1.min(walks[1].1);
-        if settled && staying - best.cost <= INERTIA {
-            return 0;
-        }
-        self.shift(from, best.place);
-        staying - best.cost
+impl<'a> Sifter<'a> {
+    pub fn new(web: &'a Web<'a>, order: Order, steps_per_column: usize) -> Sifter<'a> {
+        let rows = order.columns.iter().map(|&column| web.columns.columns[column].rows).collect();
+        let window = (steps_per_column / LEAST_PASSES).max(16);
+        let is_carried = vec![false; order.columns.len()];
+        Sifter { order, steps: 0, web, rows, window, carried: Vec::new(), is_carried }
     }
 
-    /// The best place before passing anything, and the best of all, going one way.
-    fn walk(
-        &mut self,
-        column: usize,
-        places: impl ExactSizeIterator<Item = usize>,
-        way: i64,
-        ideal: usize,
-    ) -> (Choice, Choice) {
-        let from = self.order.place[column];
-        let [top, bottom] = self.rows[from];
-        let bundle = self.bundle(column);
-        self.steps += places.len() / 4;
-        // Between two columns that share a row with ours, every place costs the same.
-        let choice = |cost: i64, start: usize, end: usize| {
-            let place = ideal.clamp(start.min(end), start.max(end));
-            Choice { cost, distance: place.abs_diff(ideal), place }
-        };
-        let (mut cost, mut start, mut end) = (0, from, from);
-        let (mut first, mut best) = (None, Choice { cost: i64::MAX, distance: 0, place: from });
-        let mut after_kin = false;
-        for place in places {
-            if self.rows[place][UPPER] <= bottom && top <= self.rows[place][LOWER] {
-                let other = self.order.columns[place];
-                let before_kin = bundle.is_some() && self.bundle(other) == bundle;
-                let here =
-                    choice(cost - self.company * i64::from(after_kin || before_kin), start, end);
-                first.get_or_insert(here);
-                best = best.min(here);
-                cost += way * self.cost_of_passing(column, other);
-                (start, after_kin) = (place, before_kin);
-            }
-            end = place;
+    /// Moves the members to their best place, and gives the gain.
+    pub fn sift(&mut self, members: &[usize], aim: Aim) -> i64 {
+        let mut places: Vec<usize> =
+            members.iter().map(|&column| self.order.place[column]).collect();
+        places.sort_unstable();
+        let ideal = self.among_ties(members).unwrap_or(places[0]);
+        let rightward = self.walk(&places, 1, ideal, aim);
+        places.reverse();
+        let best = rightward.min(self.walk(&places, -1, ideal, aim));
+        if aim == Aim::Stay && -best.cost <= 3 * PLAIN_CROSSING {
+            return 0;
         }
-        let last = choice(cost - self.company * i64::from(after_kin), start, end);
-        (first.unwrap_or(last), best.min(last))
+        self.gather(members, best.start, best.place);
+        -best.cost
+    }
+
+    /// The best stop going one way, from the first of the members' `places`.
+    fn walk(&mut self, places: &[usize], way: isize, ideal: usize, aim: Aim) -> Stop {
+        let start = places[0];
+        let bundle = self.bundle(self.order.columns[start]).filter(|_| aim == Aim::Tidy);
+        // Between two columns that share a row with ours, every place costs the same.
+        let stop = |cost: i64, by_kin: bool, from: usize, to: usize| {
+            let place = ideal.clamp(from.min(to), from.max(to));
+            let cost = cost - i64::from(by_kin) * PLAIN_CROSSING * 3 / 4;
+            Stop { cost, reorders: from != start, from_ideal: place.abs_diff(ideal), place, start }
+        };
+        let mut best = stop(0, false, start, start);
+        let mut waiting = places.iter().copied().peekable();
+        let [mut top, mut bottom] = self.rows[start];
+        let (mut cost, mut since, mut after_kin, mut passed, mut patience) =
+            (0, start, false, 0, 0);
+        let mut place = start;
+        while place < self.rows.len()
+            && passed + place.abs_diff(start) / SCANS_PER_STEP < self.window
+            && cost - best.cost <= patience
+        {
+            let rows = self.rows[place];
+            if waiting.next_if_eq(&place).is_some() {
+                [top, bottom] = [top.min(rows[UPPER]), bottom.max(rows[LOWER])];
+                patience += self.pick_up(place) * PATIENCE;
+            } else if rows[UPPER] <= bottom && top <= rows[LOWER] {
+                let before_kin =
+                    bundle.is_some() && self.bundle(self.order.columns[place]) == bundle;
+                if cost <= best.cost + PLAIN_CROSSING {
+                    best = best.min(stop(
+                        cost,
+                        after_kin || before_kin,
+                        since,
+                        place.wrapping_add_signed(-way),
+                    ));
+                }
+                let Some(change) = self.cost_of_passing(place) else { break };
+                cost += way as i64 * change;
+                (since, after_kin, passed) = (place, before_kin, passed + 1);
+            }
+            place = place.wrapping_add_signed(way);
+        }
+        let last = place.wrapping_add_signed(-way);
+        self.steps += last.abs_diff(start) / SCANS_PER_STEP;
+        self.carried.drain(..).for_each(|(column, _)| self.is_carried[column] = false);
+        best.min(stop(cost, after_kin, since, last))
+    }
+
+    /// Takes the column at a place along, and gives the weight of its ties.
+    fn pick_up(&mut self, place: usize) -> i64 {
+        let column = self.order.columns[place];
+        self.carried.push((column, self.rows[place]));
+        self.is_carried[column] = true;
+        self.web.ties[column].iter().flatten().map(|tie| i64::from(tie.weight)).sum()
     }
 
     fn bundle(&self, column: usize) -> Option<usize> {
         self.web.columns.columns[column].link.map(|link| self.web.columns.strands[link].bundle)
     }
 
-    /// The weighted mean of the places that a column's ties go to.
-    fn among_ties(&self, column: usize) -> Option<usize> {
+    /// The weighted mean of the places that the members' ties go to.
+    fn among_ties(&self, members: &[usize]) -> Option<usize> {
         let (mut sum, mut total) = (0, 0);
-        for tie in self.web.ties[column].iter().flatten() {
+        for tie in members.iter().flat_map(|&column| self.web.ties[column].iter().flatten()) {
             sum += self.order.place[tie.column as usize] * tie.weight as usize;
             total += tie.weight as usize;
         }
         sum.checked_div(total)
     }
 
-    /// The change in cost when `column` goes from the left of `other` to its right.
-    fn cost_of_passing(&mut self, column: usize, other: usize) -> i64 {
-        let [our_rows, their_rows] =
-            [column, other].map(|column| self.web.columns.columns[column].rows);
-        let place = &self.order.place;
-        let spot = |tie: &Tie| ((place[tie.column as usize] as i64) << 32) + i64::from(tie.nudge);
-        // A trunk that goes on past the other's end is tied to itself, where the two stand.
-        let here = (place[other] as i64) << 32;
+    /// The change in cost when the carried columns go from the left of `place` to its right,
+    /// unless that takes too long to find.
+    fn cost_of_passing(&mut self, place: usize) -> Option<i64> {
+        let (other, their_rows) = (self.order.columns[place], self.rows[place]);
+        // What is carried is at `place` by now, in its old order.
+        let spot = |column: usize, nudge: i32| {
+            let old = self.order.place[column];
+            let now = if self.is_carried[column] { place } else { old };
+            ((now as i64) << 42) + ((old as i64) << 21) + i64::from(nudge)
+        };
         let mut change = 0;
-        for end in [UPPER, LOWER] {
-            let (ours, theirs) = (&self.web.ties[column][end], &self.web.ties[other][end]);
-            let beyond = if end == UPPER {
-                their_rows[end].cmp(&our_rows[end])
-            } else {
-                our_rows[end].cmp(&their_rows[end])
-            };
-            for a in ours {
-                let ours_at = if beyond.is_gt() { here } else { spot(a) };
-                for b in theirs {
-                    let theirs_at = if beyond.is_lt() { here } else { spot(b) };
-                    change += (theirs_at - ours_at).signum() * crossing_cost(a, b);
-                }
+        for &(column, our_rows) in &self.carried {
+            if our_rows[UPPER] > their_rows[LOWER] || their_rows[UPPER] > our_rows[LOWER] {
+                continue;
             }
-            self.steps += 1 + ours.len() * theirs.len();
+            for end in [UPPER, LOWER] {
+                let (ours, theirs) = (&self.web.ties[column][end], &self.web.ties[other][end]);
+                if ours.len() * theirs.len() > MOST_PAIRS {
+                    return None;
+                }
+                // A trunk that goes on past the other's end is tied to itself there.
+                let (we_go_on, they_go_on) = match end {
+                    UPPER => (our_rows[end] < their_rows[end], their_rows[end] < our_rows[end]),
+                    _ => (our_rows[end] > their_rows[end], their_rows[end] > our_rows[end]),
+                };
+                for a in ours {
+                    let our_end = if we_go_on { column } else { a.column as usize };
+                    if they_go_on && self.is_carried[our_end] {
+                        continue;
+                    }
+                    let our_spot = spot(our_end, a.nudge);
+                    for b in theirs {
+                        let their_spot =
+                            spot(if they_go_on { other } else { b.column as usize }, b.nudge);
+                        change += (their_spot - our_spot).signum() * crossing_cost(a, b);
+                    }
+                }
+                self.steps += 1 + ours.len() * theirs.len() / 2;
+            }
         }
-        change
+        Some(change)
     }
 
-    fn shift(&mut self, from: usize, to: usize) {
-        let span = from.min(to)..from.max(to) + 1;
-        let turn = if from < to { 1 } else { span.len() - 1 };
-        self.order.columns[span.clone()].rotate_left(turn);
-        self.rows[span.clone()].rotate_left(turn);
-        span.for_each(|place| self.order.place[self.order.columns[place]] = place);
+    /// Moves the members that lie from `start` to `stop` up against `stop`.
+    fn gather(&mut self, members: &[usize], start: usize, stop: usize) {
+        let span = start.min(stop)..start.max(stop) + 1;
+        members.iter().for_each(|&column| self.is_carried[column] = true);
+        self.order.columns[span.clone()]
+            .sort_by_key(|&column| self.is_carried[column] == (start < stop));
+        members.iter().for_each(|&column| self.is_carried[column] = false);
+        for place in span {
+            let column = self.order.columns[place];
+            self.order.place[column] = place;
+            self.rows[place] = self.web.columns.columns[column].rows;
+        }
     }
 }
 
