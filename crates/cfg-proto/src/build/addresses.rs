@@ -13,7 +13,7 @@ pub(super) struct Span<'a> {
     pub place: MapPlace,
     pub function: &'a MappedFunction,
     pub block: &'a MappedBlock,
-    /// Whether it comes straight after the previous span, in the same range.
+    /// Whether it comes straight after the previous span, in the same function.
     pub follows_previous: bool,
 }
 
@@ -55,6 +55,12 @@ pub(super) fn spans(functions: &[MappedFunction]) -> Vec<Span<'_>> {
                 follows_previous: rank > 0,
             }
         }));
+    }
+    for at in 1..spans.len() {
+        let (previous, span) = (spans[at - 1], &mut spans[at]);
+        span.follows_previous |= previous.end == span.start
+            && previous.place.0 == span.place.0
+            && !span.starts_function();
     }
     spans
 }

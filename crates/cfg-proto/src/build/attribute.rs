@@ -1,5 +1,7 @@
 //! From a profile's addresses to edges between blocks.
 
+use rustc_hash::FxHashSet;
+
 use super::addresses::{MapPlace, Span, span_at};
 use crate::profile::{BetweenBranches, Counts, OUTSIDE, of_another_binary};
 use crate::{EdgeKind, Error, ErrorKind, Profile, Result};
@@ -31,7 +33,12 @@ pub(super) fn attribute(spans: &[Span], profile: &Profile) -> Result<Counts<MapE
         BetweenBranches::Instructions(executed) => {
             tally.fall_through_by_count(executed, &profile.branches)
         }
-        BetweenBranches::NotTaken(not_taken) => tally.fall_through_by_flow(not_taken),
+        BetweenBranches::NotTaken(not_taken) => tally.fall_through_by_flow(not_taken, |_| true),
+        BetweenBranches::Listed => {
+            let branches = tally.edges.iter().filter(|((.., kind), _)| *kind == EdgeKind::Branch);
+            let observed: FxHashSet<usize> = branches.map(|((source, ..), _)| source.0).collect();
+            tally.fall_through_by_flow(&Counts::default(), |span| observed.contains(&span.place.0));
+        }
     }
     if tally.edges.is_empty() {
         let cause = "the profile gives no edges, as none of its branches is in a function with a \
@@ -137,13 +144,20 @@ impl<'a> Tally<'a> {
     }
 
     /// Where no count is given, what enters a block that takes no branch falls through.
-    fn fall_through_by_flow(&mut self, not_taken: &Counts<u64>) {
+    fn fall_through_by_flow(
+        &mut self,
+        not_taken: &Counts<u64>,
+        is_observed: impl Fn(&Span) -> bool,
+    ) {
         let given: Counts<usize> = not_taken
             .iter()
             .filter_map(|(address, count)| Some((span_at(self.spans, address)?, count)))
             .collect();
         for (at, pair) in self.spans.windows(2).enumerate() {
-            if pair[0].block.flags.can_fallthrough && pair[1].follows_previous {
+            if pair[0].block.flags.can_fallthrough
+                && pair[1].follows_previous
+                && is_observed(&pair[0])
+            {
                 let count = match given.get(at) {
                     0 if self.leaving[at] == 0 => self.entering[at],
                     given => given,

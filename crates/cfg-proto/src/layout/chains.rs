@@ -170,7 +170,8 @@ impl<'a> Chains<'a> {
         cuts.retain(|&cut| {
             cut > 0 && nodes.get(cut).is_some_and(|&node| !self.members[node].is_forced)
         });
-        cuts.sort_unstable();
+        // Of equal joins the first is kept, and Propeller keeps the later cut.
+        cuts.sort_unstable_by(|a, b| b.cmp(a));
         cuts.dedup();
         cuts
     }

@@ -105,8 +105,13 @@ fn hot_nodes(program: &Program, function: FunctionRef) -> Vec<Node> {
     let blocks = &program[function].blocks;
     // All landing pads of a function must share a section.
     let pads_are_hot = blocks.iter().any(|block| block.flags.is_landing_pad && block.frequency > 0);
-    let is_hot =
-        |block: &Block| block.frequency > 0 || (pads_are_hot && block.flags.is_landing_pad);
+    // BOLT counts the calls to a function that it cannot instrument. Its blocks are not cold.
+    let is_unobserved = blocks[0].flags.can_fallthrough
+        && blocks[0].size > 0
+        && blocks.iter().flat_map(|block| &block.edges).all(|edge| edge.kind != EdgeKind::Branch);
+    let is_hot = |block: &Block| {
+        block.frequency > 0 || is_unobserved || (pads_are_hot && block.flags.is_landing_pad)
+    };
     let (mut nodes, mut start) = (Vec::new(), 0);
     for (position, block) in blocks.iter().enumerate() {
         let leads_on = blocks.get(position + 1).is_some_and(|next| !next.flags.is_landing_pad)

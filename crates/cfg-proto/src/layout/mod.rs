@@ -5,6 +5,7 @@ mod clustering;
 mod ext_tsp;
 mod graph;
 mod options;
+mod refine;
 mod score;
 
 use std::collections::BTreeMap;
@@ -118,7 +119,11 @@ fn order_function(
     };
     let mut chains = ext_tsp::build_chains(&graph, &options);
     chains.sort_by_cached_key(|nodes| (std::cmp::Reverse(rank(nodes).to_bits()), nodes[0]));
-    blocks_of(&graph, &chains.concat())
+    let mut order = chains.concat();
+    if options.chain_split {
+        order = refine::refine(&graph, order, &options.weights);
+    }
+    blocks_of(&graph, &order)
 }
 
 fn blocks_of(graph: &HotGraph, nodes: &[usize]) -> Vec<BlockRef> {

@@ -1,5 +1,6 @@
 //! The ExtTSP score of a layout, as Propeller reports it.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::options::extent;
@@ -10,9 +11,9 @@ use crate::{BlockRef, EdgeKind, Program};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Score {
-    /// From the edges within functions.
+    /// From the branches within functions.
     pub score: f64,
-    /// From the calls between functions.
+    /// From calls, recursive ones too.
     pub call_score: f64,
     /// The share of each function that ran, in the program's order.
     pub functions: Vec<FunctionScore>,
@@ -26,9 +27,9 @@ pub struct FunctionScore {
     pub function: String,
     /// Its index.
     pub function_index: u32,
-    /// From its own edges.
+    /// From its branches.
     pub score: f64,
-    /// From its calls to other functions.
+    /// From its calls.
     pub call_score: f64,
 }
 
@@ -59,8 +60,10 @@ pub fn score(program: &Program, layout: &Layout, weights: &Weights) -> Score {
                 to.address,
                 edge.kind == EdgeKind::Call,
             );
-            *(if callee == caller { &mut score } else { &mut call_score }) +=
-                earned * edge.weight as f64;
+            // A block's call to itself is part of the block: no order of functions can change it.
+            let is_within =
+                callee == caller && (edge.kind == EdgeKind::Branch || edge.sink == source);
+            *(if is_within { &mut score } else { &mut call_score }) += earned * edge.weight as f64;
         }
         total.score += score;
         total.call_score += call_score;
@@ -81,7 +84,7 @@ fn positions(program: &Program, layout: &Layout) -> Vec<Vec<Position>> {
     let placed =
         layout.parts.iter().flat_map(|part| part.blocks.iter().map(|&block| (block, part.is_cold)));
     let all = program.functions().flat_map(|(function, _)| program.blocks(function));
-    let mut ends = rustc_hash::FxHashMap::default();
+    let mut ends = FxHashMap::default();
     for (block, is_cold) in placed.chain(all.map(|(block, _)| (block, false))) {
         positions[block.function().position()][block.position()].get_or_insert_with(|| {
             let end = ends.entry((&program[block.function()].section, is_cold)).or_insert(0);

@@ -70,7 +70,7 @@ pub(super) fn read_fdata(mut lines: Lines<impl BufRead>, binary: &Binary) -> Res
     if symbols.unknown > symbols.known {
         return Err(of_another_binary("most of its functions are not in this one"));
     }
-    Ok(Profile::new(branches, BetweenBranches::NotTaken(Counts::default())))
+    Ok(Profile::new(branches, BetweenBranches::Listed))
 }
 
 struct Symbols<'a> {

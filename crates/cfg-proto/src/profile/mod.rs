@@ -41,6 +41,8 @@ pub(crate) enum BetweenBranches {
     Instructions(Counts<u64>),
     /// How often conditional branches fell through. The rest follows from the flow.
     NotTaken(Counts<u64>),
+    /// Most fall-throughs are among the branches, but whole functions may be missing.
+    Listed,
 }
 
 #[derive(Clone, Debug)]
