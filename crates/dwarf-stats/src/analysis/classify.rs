@@ -137,16 +137,13 @@ impl<'a> Classifier<'a> {
     }
 
     fn number<'n>(&mut self, names: impl Iterator<Item = Option<&'n str>>) {
-        let class = |name: Option<&str>| {
-            // rustc appends the hashed name of a code generation unit.
-            let stable = |name: &'_ str| {
-                name.find("/@/").filter(|_| self.options.stable).unwrap_or(name.len())
-            };
-            name.map(|name| &name[..stable(name)])
-                .map_or(Class::Unknown, |name| Class::Name(self.intern(name)))
+        let stable = self.options.stable;
+        let mut class = |name: &str| {
+            // rustc follows a unit's name with a hashed one.
+            let end = name.find("/@/").filter(|_| stable).unwrap_or(name.len());
+            Class::Name(self.intern(&name[..end]))
         };
-        let classes = names.map(class).collect();
-        self.numbered_classes = classes;
+        self.numbered_classes = names.map(|name| name.map_or(Class::Unknown, &mut class)).collect();
     }
 
     fn function_class(&mut self, function: FunctionId) -> Class {
@@ -172,10 +169,11 @@ impl<'a> Classifier<'a> {
 
     /// Makes one link of all the frames that have the same names and call sites all the way out.
     fn link_stacks(&mut self) {
-        let mut links = IndexSet::default();
         let frame_count =
             self.map.inline_frames.spans().iter().map(|span| span.value.index() + 1).max();
-        for frame in &self.map.frames[..frame_count.unwrap_or(0)] {
+        let frames = &self.map.frames[..frame_count.unwrap_or(0)];
+        let mut links = IndexSet::with_capacity_and_hasher(frames.len(), Default::default());
+        for frame in frames {
             let caller = frame.caller.map(|caller| self.stack_of_frame[caller.index()]);
             let name = match self.function_class(frame.function) {
                 Class::Name(name) => name,

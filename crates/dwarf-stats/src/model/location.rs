@@ -19,6 +19,7 @@ impl Position {
     }
 
     /// Numbers too large for any real file become the largest that fits.
+    #[inline]
     pub(crate) fn saturating(line: u64, column: u64) -> Position {
         let narrow = |number| u32::try_from(number).unwrap_or(u32::MAX);
         Position { line: narrow(line), column: narrow(column) }
@@ -44,6 +45,7 @@ pub(crate) struct Location {
 
 impl Location {
     /// Moves a location from one unit's numbering of files to the whole binary's.
+    #[inline]
     pub fn renumbered(self, files: &[FileId]) -> Location {
         Location { file: files[self.file.index()], ..self }
     }

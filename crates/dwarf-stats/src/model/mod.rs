@@ -27,10 +27,12 @@ macro_rules! id_type {
         pub(crate) struct $name(std::num::NonZeroU32);
 
         impl $name {
+            #[inline]
             pub(crate) fn new(index: usize) -> $name {
                 $name(std::num::NonZeroU32::MIN.saturating_add(index as u32))
             }
 
+            #[inline]
             pub(crate) fn index(self) -> usize {
                 self.0.get() as usize - 1
             }

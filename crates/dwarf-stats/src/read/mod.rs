@@ -125,7 +125,9 @@ fn read_image(map: &mut CodeMap, image: &Image, debug_image: Option<&Image>) -> 
     if map.detail == Detail::Functions {
         add_symbols(map, &code, &symbols);
     }
-    dwarf::read(map, debug_image.unwrap_or(image), &code);
+    if let Some(owner) = debug_image.or(image.has_line_tables().then_some(image)) {
+        dwarf::read(map, owner, &code);
+    }
     Ok(())
 }
 

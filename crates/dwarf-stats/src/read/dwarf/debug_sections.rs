@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use gimli::{RunTimeEndian, SectionId};
 use irlens_input::{Error, ErrorKind, Result};
+use memmap2::MmapMut;
 use object::{CompressionFormat, Object, ObjectSection};
 
 use super::relocate::relocate;
@@ -26,19 +27,28 @@ const USED: [SectionId; 11] = [
     SectionId::DebugStrOffsets,
 ];
 
+/// The index of a `.dwp` file must be checked against these too.
+const IN_PACKAGES: [SectionId; 5] = [
+    SectionId::DebugLoc,
+    SectionId::DebugLocLists,
+    SectionId::DebugMacinfo,
+    SectionId::DebugMacro,
+    SectionId::DebugTypes,
+];
+
 pub(super) struct DebugSections<'a> {
     pub image: &'a Image<'a>,
     /// The code that relocations point at, if there is any.
     code: Option<&'a CodeSpace>,
     /// Whether the sections have the names of split DWARF.
     split: bool,
-    contents: [OnceLock<Result<Contents>>; USED.len()],
+    contents: [OnceLock<Result<Contents>>; USED.len() + IN_PACKAGES.len()],
 }
 
 enum Contents {
     /// A range of the image's own bytes.
     InPlace(std::ops::Range<usize>),
-    Rewritten(Vec<u8>),
+    Rewritten(MmapMut),
 }
 
 impl<'a> DebugSections<'a> {
@@ -53,10 +63,11 @@ impl<'a> DebugSections<'a> {
 
     /// The bytes of a section; none if it is absent or not used.
     pub fn get(&self, id: SectionId) -> Result<Slice<'_>> {
-        let slot = USED.iter().position(|used| *used == id).map(|index| &self.contents[index]);
+        let mut loaded = USED.iter().chain(IN_PACKAGES.iter().filter(|_| self.split));
+        let slot = loaded.position(|used| *used == id).map(|index| &self.contents[index]);
         let bytes = match slot.map(|slot| slot.get_or_init(|| self.load(id))) {
             Some(Ok(Contents::InPlace(range))) => &self.image.bytes[range.clone()],
-            Some(Ok(Contents::Rewritten(bytes))) => bytes,
+            Some(Ok(Contents::Rewritten(bytes))) => &bytes[..],
             Some(Err(error)) => return Err(error.clone()),
             None => &[],
         };
@@ -96,15 +107,14 @@ impl<'a> DebugSections<'a> {
         let stored = range.data(self.image.bytes).map_err(malformed)?;
         let code =
             self.code.filter(|code| !code.is_linked() && section.relocations().next().is_some());
-        let mut bytes = match (stored.format, code) {
-            (CompressionFormat::None, None) if stored.data.is_empty() => Vec::new(),
-            (CompressionFormat::None, None) => {
-                let start = range.offset as usize;
-                return Ok(Contents::InPlace(start..start + stored.data.len()));
-            }
-            (CompressionFormat::None, Some(_)) => stored.data.to_vec(),
-            _ => unpack(self.image.input, stored)?,
-        };
+        if stored.data.is_empty() {
+            return Ok(Contents::InPlace(0..0));
+        }
+        if stored.format == CompressionFormat::None && code.is_none() {
+            let start = range.offset as usize;
+            return Ok(Contents::InPlace(start..start + stored.data.len()));
+        }
+        let mut bytes = unpack(self.image.input, stored)?;
         if let Some(code) = code {
             relocate(&mut bytes, section, &self.image.file, code)?;
         }

@@ -82,7 +82,7 @@ pub(super) fn joined_path(parts: &[&str]) -> String {
     let last_absolute = parts.iter().rposition(|part| part.starts_with('/') || has_drive(part));
     let parts = &parts[last_absolute.unwrap_or(0)..];
     let (rooted, windows) = (parts[0].starts_with('/'), has_drive(parts[0]));
-    let mut names: Vec<&str> = Vec::new();
+    let mut names: Vec<&str> = Vec::with_capacity(16);
     for name in parts.iter().flat_map(|part| part.split(|c| c == '/' || (windows && c == '\\'))) {
         match name {
             "" | "." => {}

@@ -110,7 +110,11 @@ impl TableBuilder {
         // A sequence too long for these numbers fits no section, and its rows are never used.
         let offset = |address: u64| address.wrapping_sub(self.sequence_start) as u32;
         let value = Location { file, position: Position::saturating(row.line, row.column) };
-        self.rows.push(Span { start: offset(row.address), end: offset(end), value });
+        let (start, end) = (offset(row.address), offset(end));
+        match self.rows.last_mut() {
+            Some(last) if start > 0 && last.value == value => last.end = end,
+            _ => self.rows.push(Span { start, end, value }),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 //! Most entries describe types and variables. This pass reads no attribute; those of the entries
 //! that it finds are read afterwards.
 
-use gimli::{Abbreviation, UnitOffset, constants};
+use gimli::{Abbreviation, AttributeSpecification, EntriesRaw, Reader, UnitOffset, constants};
 
 use super::{Fault, Slice};
 
@@ -34,27 +34,50 @@ struct Context {
     code: Option<usize>,
 }
 
+/// What the pass needs of an abbreviation.
+#[derive(Clone, Copy)]
+struct Shape<'a> {
+    role: Role,
+    has_children: bool,
+    /// The size of the first attributes, which is the same in every entry. Often that is all.
+    fixed_size: usize,
+    other_attributes: &'a [AttributeSpecification],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Function,
+    InlinedCall,
+    /// A namespace, a type, or a function without code.
+    Scope,
+    Other,
+}
+
 impl Outline {
     pub fn of(unit: &gimli::Unit<Slice>) -> Result<Outline, Fault> {
         let mut outline = Outline::default();
-        let mut entries = unit.entries_raw(None)?;
+        let mut rest = unit.header.range_from(unit.header.root_offset()..)?;
+        let mut shapes = Shapes { unit, cached: Vec::new() };
         let (mut context, mut outer_contexts) = (Context::default(), Vec::<Context>::new());
-        while !entries.is_empty() {
-            let offset = entries.next_offset();
-            let Some(abbreviation) = entries.read_abbreviation()? else {
+        let (root, length) = (unit.header.root_offset(), unit.header.length_including_self());
+        while !rest.is_empty() {
+            let offset = UnitOffset(length - rest.len());
+            let code = gimli::leb128::read::unsigned(&mut rest)?;
+            if code == 0 {
                 let outer = outer_contexts.pop().unwrap_or_default();
                 if let Some(scope) = context.scope.filter(|_| context.scope != outer.scope) {
                     outline.scopes[scope].end = offset;
                 }
                 context = outer;
                 continue;
-            };
-            if outer_contexts.is_empty() && offset != unit.header.root_offset() {
+            }
+            if outer_contexts.is_empty() && offset != root {
                 return Err(Fault::Invalid("entries follow the end of the unit's tree"));
             }
-            entries.skip_attributes(abbreviation.attributes())?;
-            let inner = outline.add(offset, abbreviation, context);
-            if abbreviation.has_children() {
+            let shape = shapes.get(code)?;
+            shape.skip_attributes(&mut rest, unit)?;
+            let inner = outline.add(offset, shape, context);
+            if shape.has_children {
                 outer_contexts.push(std::mem::replace(&mut context, inner));
             }
         }
@@ -72,47 +95,94 @@ impl Outline {
 
     /// Returns the context of the entry's children.
     #[inline]
-    fn add(&mut self, offset: UnitOffset, entry: &Abbreviation, outer: Context) -> Context {
-        let mut inner = outer;
-        match entry.tag() {
-            constants::DW_TAG_inlined_subroutine if outer.code.is_some() => {
-                inner.code = Some(self.add_code(offset, outer.code));
+    fn add(&mut self, offset: UnitOffset, shape: Shape, outer: Context) -> Context {
+        let code = match shape.role {
+            Role::Other => return outer,
+            Role::InlinedCall => {
+                let code = outer.code.map(|caller| self.add_code(offset, Some(caller)));
+                return Context { code, ..outer };
             }
-            constants::DW_TAG_subprogram => {
-                inner.code = has_addresses(entry).then(|| self.add_code(offset, None));
-                inner.scope = self.add_scope(offset, entry, outer.scope);
-            }
-            constants::DW_TAG_namespace
-            | constants::DW_TAG_module
-            | constants::DW_TAG_class_type
-            | constants::DW_TAG_structure_type
-            | constants::DW_TAG_union_type => {
-                inner.scope = self.add_scope(offset, entry, outer.scope)
-            }
-            _ => {}
-        }
-        inner
+            Role::Function => Some(self.add_code(offset, None)),
+            Role::Scope => None,
+        };
+        let scope = shape.has_children.then(|| {
+            self.scopes.push(Scope {
+                start: offset,
+                end: UnitOffset(usize::MAX),
+                parent: outer.scope,
+            });
+            self.scopes.len() - 1
+        });
+        Context { scope, code }
     }
 
     fn add_code(&mut self, offset: UnitOffset, caller: Option<usize>) -> usize {
         self.code.push(CodeEntry { offset, caller });
         self.code.len() - 1
     }
+}
 
-    fn add_scope(
-        &mut self,
-        start: UnitOffset,
-        entry: &Abbreviation,
-        parent: Option<usize>,
-    ) -> Option<usize> {
-        entry.has_children().then(|| {
-            self.scopes.push(Scope { start, end: UnitOffset(usize::MAX), parent });
-            self.scopes.len() - 1
-        })
+struct Shapes<'u, 'a> {
+    unit: &'u gimli::Unit<Slice<'a>>,
+    /// By abbreviation code. Compilers number those from 1 without gaps.
+    cached: Vec<Shape<'u>>,
+}
+
+impl<'u> Shapes<'u, '_> {
+    #[inline]
+    fn get(&mut self, code: u64) -> Result<Shape<'u>, Fault> {
+        match self.cached.get(code as usize - 1) {
+            Some(&shape) => Ok(shape),
+            None => self.work_out(code),
+        }
+    }
+
+    #[cold]
+    fn work_out(&mut self, code: u64) -> Result<Shape<'u>, Fault> {
+        let unit = self.unit;
+        let shape_of = |code| unit.abbreviations.get(code).map(|found| Shape::of(found, unit));
+        self.cached.extend((self.cached.len() as u64 + 1..=code).map_while(shape_of));
+        shape_of(code).ok_or(Fault::Invalid("an entry has an unknown abbreviation"))
     }
 }
 
-fn has_addresses(entry: &Abbreviation) -> bool {
-    let mut names = entry.attributes().iter().map(|attribute| attribute.name());
-    names.any(|name| name == constants::DW_AT_low_pc || name == constants::DW_AT_ranges)
+impl<'u> Shape<'u> {
+    fn of(abbreviation: &'u Abbreviation, unit: &gimli::Unit<Slice>) -> Shape<'u> {
+        let attributes = abbreviation.attributes();
+        let has = |name| attributes.iter().any(|attribute| attribute.name() == name);
+        let role = match abbreviation.tag() {
+            constants::DW_TAG_subprogram
+                if has(constants::DW_AT_low_pc) || has(constants::DW_AT_ranges) =>
+            {
+                Role::Function
+            }
+            constants::DW_TAG_inlined_subroutine => Role::InlinedCall,
+            constants::DW_TAG_subprogram
+            | constants::DW_TAG_namespace
+            | constants::DW_TAG_module
+            | constants::DW_TAG_class_type
+            | constants::DW_TAG_structure_type
+            | constants::DW_TAG_union_type => Role::Scope,
+            _ => Role::Other,
+        };
+        let fixed = attributes.iter().map_while(|attribute| attribute.size(&unit.header));
+        let (fixed_size, other_attributes) = (fixed.clone().sum(), &attributes[fixed.count()..]);
+        Shape { role, has_children: abbreviation.has_children(), fixed_size, other_attributes }
+    }
+
+    #[inline]
+    fn skip_attributes<'a>(
+        self,
+        rest: &mut Slice<'a>,
+        unit: &gimli::Unit<Slice<'a>>,
+    ) -> gimli::Result<()> {
+        rest.skip(self.fixed_size)?;
+        if self.other_attributes.is_empty() {
+            return Ok(());
+        }
+        let mut entries =
+            EntriesRaw::new(*rest, unit.encoding(), &unit.abbreviations, UnitOffset(0));
+        entries.skip_attributes(self.other_attributes)?;
+        rest.skip(entries.next_offset().0)
+    }
 }

@@ -40,7 +40,7 @@ impl<'a> SplitFiles<'a> {
     ) -> Result<T, Fault> {
         let id = skeleton.dwarf.dwo_id.ok_or(Fault::Invalid("a skeleton unit has no id"))?;
         if let Some(sections) = self.package {
-            let empty = sections.get(SectionId::DebugMacro)?;
+            let empty = sections.get(SectionId::EhFrame)?;
             let package = DwarfPackage::load(|id| sections.get(id).map_err(Fault::from), empty)?;
             if let Some(dwarf) = package.find_cu(id, parent)?
                 && let Some(answer) = read_unit(dwarf, skeleton, id, &read)?

@@ -3,31 +3,47 @@
 use std::io::{self, BufRead, Read};
 
 use irlens_input::{Error, ErrorKind, Input, Result};
+use memmap2::MmapMut;
 use object::{CompressedData, CompressionFormat};
 
 use crate::limits::MAX_SECTION_BYTES;
 
 const RELEASE_STEP: usize = 4 << 20;
 
-pub(super) fn unpack(input: &Input, packed: CompressedData) -> Result<Vec<u8>> {
-    let size = packed.uncompressed_size;
-    let mut bytes = Vec::new();
-    if size > MAX_SECTION_BYTES || bytes.try_reserve_exact(size as usize).is_err() {
-        let cause = format!("too large to unpack: it says that it has {size} bytes");
-        return Err(Error::new(ErrorKind::Limit, cause));
+/// A copy of a section that can be relocated, unpacked if it was compressed.
+pub(super) fn unpack(input: &Input, stored: CompressedData) -> Result<MmapMut> {
+    let size = stored.uncompressed_size;
+    let mut bytes = allocate(size).ok_or_else(|| {
+        Error::new(
+            ErrorKind::Limit,
+            format!("too large to unpack: it says that it has {size} bytes"),
+        )
+    })?;
+    if stored.format == CompressionFormat::None {
+        bytes.copy_from_slice(stored.data);
+        return Ok(bytes);
     }
-    let source = Releasing { input, rest: packed.data, consumed: 0 };
-    let damaged = |cause: &dyn std::fmt::Display| {
-        Error::new(ErrorKind::Malformed, format!("cannot be unpacked: {cause}"))
-    };
-    // One byte more makes the decoder reach its checksum, and shows a size that is too small.
-    decoder(packed.format, source)
-        .and_then(|decoder| decoder.take(size + 1).read_to_end(&mut bytes))
-        .map_err(|error| damaged(&error))?;
-    if bytes.len() as u64 != size {
-        return Err(damaged(&"its size is not the one stated"));
-    }
-    Ok(bytes)
+    let source = Releasing { input, rest: stored.data, consumed: 0 };
+    let unpacked = decoder(stored.format, source).and_then(|mut decoder| {
+        decoder.read_exact(&mut bytes)?;
+        // Asking for more makes the decoder reach its checksum.
+        match decoder.read(&mut [0])? {
+            0 => Ok(bytes),
+            _ => Err(io::Error::other("it is larger than stated")),
+        }
+    });
+    unpacked
+        .map_err(|error| Error::new(ErrorKind::Malformed, format!("cannot be unpacked: {error}")))
+}
+
+/// A mapping takes memory only as it is filled, so a false size costs nothing.
+fn allocate(size: u64) -> Option<MmapMut> {
+    let size = usize::try_from(size).ok().filter(|_| size <= MAX_SECTION_BYTES)?;
+    let bytes = MmapMut::map_anon(size).ok()?;
+    // Only a hint, which saves most page faults.
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
+    Some(bytes)
 }
 
 #[cfg(feature = "decompress")]

@@ -61,7 +61,7 @@ pub(crate) fn exact_positions(map: &CodeMap) -> Result<(FileId, Vec<Position>)> 
         Some((_, positions)) if positions.iter().any(|position| position.line > 1) => {
             "its rows have no columns; compile with resolc 0.4 or later"
         }
-        Some(_) => "every row is at 0:0 or 1:0; compile without --newyork",
+        Some(_) => "every row is at 0:0 or 1:0; use resolc 0.4 or later, without --newyork",
     };
     Err(Error::new(ErrorKind::NotFound, format!("no Yul positions: {reason}")).in_file(map.path()))
 }

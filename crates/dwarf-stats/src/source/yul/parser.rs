@@ -11,7 +11,7 @@ enum Task<'a> {
     ObjectItems {
         parent: u32,
     },
-    /// A block that is no statement of its own.
+    /// A block. yul-phaser counts it only if it is a statement of its own.
     Body,
     /// Statements, up to the end of a block.
     Statements,
@@ -61,6 +61,7 @@ impl<'a> Parser<'a> {
         match task {
             Task::ObjectItems { parent } => self.object_item(parent)?,
             Task::Body => {
+                self.anchor(Kind::Block);
                 self.expect("{")?;
                 self.tasks.push(Task::Statements);
             }
@@ -107,7 +108,7 @@ impl<'a> Parser<'a> {
     fn statement(&mut self) -> Result<()> {
         match self.token.text {
             "{" => {
-                self.node(Kind::Block);
+                self.count(Kind::Block);
                 self.tasks.push(Task::Body);
             }
             "function" => self.function_definition()?,
@@ -122,8 +123,7 @@ impl<'a> Parser<'a> {
             "if" => self.compound(Kind::If, [Task::Expression, Task::Body])?,
             "switch" => self.compound(Kind::Switch, [Task::Expression, Task::Cases])?,
             "for" => {
-                self.compound(Kind::For, [Task::Body, Task::Expression, Task::Body, Task::Body])?;
-                self.anchor(Kind::Block);
+                self.compound(Kind::For, [Task::Body, Task::Expression, Task::Body, Task::Body])?
             }
             "break" => self.leaf(Kind::Break)?,
             "continue" => self.leaf(Kind::Continue)?,

@@ -1,0 +1,54 @@
+//! Missing, foreign, cut and damaged inputs.
+
+use irlens_tests::damaged_copies;
+
+use crate::{bytes_of, bytes_where, dwarf_stats, rows, total};
+
+#[test]
+fn each_gets_one_line_with_file_place_and_cause() {
+    let error = |bytes: &[u8]| dwarf_stats("report -").stdin(bytes).fails();
+    assert_eq!(dwarf_stats("report absent").fails(), "absent: no such file");
+    assert_eq!(error(b""), "<stdin>: offset 0x0: the file is empty");
+    assert!(error(b"int main() { return 0; }").starts_with("<stdin>: offset 0x0: not an ELF"));
+    for name in
+        ["bin/c-gcc-dw5.elf", "bin/c-macho-arm64.macho", "bin/c-wasm32.wasm", "yul/Counter.polkavm"]
+    {
+        assert!(error(&bytes_of(name)[..1000]).starts_with("<stdin>: offset 0x"), "{name}");
+    }
+}
+
+#[test]
+fn one_damaged_unit_is_named_and_the_other_reported() {
+    let good = bytes_of("bin/c-gcc-dw5.elf");
+    // The start of .debug_line, where main.c's table has its length and then its version.
+    let table = 0x3a1b;
+    for place in [table + 2, table + 4] {
+        let mut damaged = good.clone();
+        damaged[place] = 0x7f;
+        let run = dwarf_stats("report - --by file --json").stdin(&damaged).finish();
+        assert!(run.status == 2 && run.stderr.contains("unit src/main.c"), "{run:?}");
+        let report = serde_json::from_str(&run.stdout).unwrap();
+        assert_eq!(
+            ["src/main.c", "src/lib.c"].map(|file| bytes_where(&report, "file", file)),
+            [0, 279]
+        );
+        assert_eq!((total(rows(&report)), &report["partial"]), (799, &true.into()));
+    }
+}
+
+#[test]
+fn damage_gives_an_answer_or_an_error() {
+    for name in
+        ["bin/c-gcc-zlib.elf", "bin/c-riscv64-relax.o", "bin/c-wasm32.wasm", "yul/Counter.polkavm"]
+    {
+        for copy in damaged_copies(&bytes_of(name), 15) {
+            dwarf_stats("report - --by stack,location").stdin(&copy).answers_or_names("<stdin>");
+            dwarf_stats("sections -").stdin(&copy).answers_or_names("<stdin>");
+        }
+    }
+    for copy in damaged_copies(&bytes_of("yul/Counter.sol.Counter.yul"), 30) {
+        let run =
+            dwarf_stats("report yul/Counter.sol.Counter.o --by construct,solidity --source -");
+        run.stdin(&copy).answers_or_names("<stdin>");
+    }
+}

@@ -1,0 +1,112 @@
+//! Binaries that the tests build themselves, and debug files in the places that tools put them.
+
+use std::path::Path;
+use std::process::Command;
+
+use irlens_tests::sample;
+use tempfile::tempdir;
+
+use crate::{bytes_of, bytes_where, dwarf_stats, rows, total, write};
+
+fn build(folder: impl AsRef<Path>, commands: &[&str]) {
+    for command in commands {
+        let sources = sample("dwarf/src").display().to_string();
+        let mut words = command.split(' ').map(|word| word.replace("SRC", &sources));
+        let status = Command::new(words.next().unwrap()).args(words).current_dir(&folder).status();
+        assert!(status.unwrap().success(), "{command}");
+    }
+}
+
+#[test]
+fn without_debug_information_there_are_symbols_and_advice() {
+    let folder = tempdir().unwrap();
+    build(&folder, &["cc SRC/main.c SRC/lib.c -o app"]);
+    let run = dwarf_stats("report app").in_folder(&folder).finish();
+    assert_eq!(run.status, 0);
+    assert!(run.stdout.contains("  hash\n") && run.stderr.contains("compile with -g"), "{run:?}");
+}
+
+#[test]
+fn an_archive_is_the_sum_of_its_members() {
+    let folder = tempdir().unwrap();
+    build(&folder, &["cc -g -O2 -c SRC/main.c SRC/lib.c", "ar rc both.a main.o lib.o"]);
+    let report = |file: &str| {
+        dwarf_stats(&format!("report {file} --by inlined --json")).in_folder(&folder).json()
+    };
+    let [both, main, lib] = ["both.a", "main.o", "lib.o"].map(report);
+    assert_eq!(total(rows(&both)), total(rows(&main)) + total(rows(&lib)));
+    let [both, main, lib] =
+        [both, main, lib].map(|report| bytes_where(&report, "inlined", "clampi"));
+    assert!(both > 0 && both == main + lib);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn split_units_are_found_or_missed_aloud() {
+    let folder = tempdir().unwrap();
+    build(&folder, &["cc -g -O2 SRC/main.c SRC/lib.c -o whole"]);
+    let report =
+        |file: &str| dwarf_stats(&format!("report {file} --by stack --json")).in_folder(&folder);
+    for version in [4, 5] {
+        let compile = format!("cc -gdwarf-{version} -gsplit-dwarf -O2 -c SRC/main.c SRC/lib.c");
+        build(&folder, &[&compile, "cc main.o lib.o -o split"]);
+        assert_eq!(report("split").json(), report("whole").json());
+    }
+    std::fs::remove_file(folder.path().join("lib.dwo")).unwrap();
+    assert!(report("split").fails().contains("lib.dwo is missing"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_debug_file_is_found_by_build_id() {
+    let folder = tempdir().unwrap();
+    let debug = "usr/lib/debug/.build-id/ab/cdef01.debug";
+    write(&folder, debug, "");
+    let compile = format!("cc -g -Wl,--build-id=0xabcdef01 SRC/main.c SRC/lib.c -o {debug}");
+    build(&folder, &[&compile, &format!("strip {debug} -o usr/app")]);
+    let report =
+        |file: &str| dwarf_stats(&format!("report {file} --json")).in_folder(&folder).json();
+    assert_eq!(report("usr/app"), report(debug));
+}
+
+#[test]
+fn a_dsym_bundle_is_found_and_another_builds_debug_file_refused() {
+    let folder = tempdir().unwrap();
+    write(&folder, "my app", bytes_of("bin/c-macho-arm64.macho"));
+    write(
+        &folder,
+        "my app.dSYM/Contents/Resources/DWARF/app",
+        bytes_of("bin/c-macho-arm64.macho.dwarf"),
+    );
+    assert_eq!(
+        dwarf_stats("report --json").arg("my app").in_folder(&folder).json()["covered_bytes"],
+        524
+    );
+    let error =
+        dwarf_stats("report bin/c-gcc-debuglink.elf --debug-file bin/c-gcc-dw5-v2.elf").fails();
+    assert!(error.ends_with("its build id differs"), "{error}");
+}
+
+#[test]
+#[ignore = "needs clang-22 and lld-22"]
+fn objects_of_other_formats_agree_with_their_linked_files() {
+    let folder = tempdir().unwrap();
+    for (target, link) in [
+        ("x86_64-w64-mingw32", "-Wl,--entry=hash"),
+        ("wasm32", "-Wl,--no-entry,--export-all"),
+        ("loongarch64", "-Wl,-e,hash,--no-relax"),
+    ] {
+        let clang = format!("clang-22 --target={target}");
+        let compile = format!("{clang} -gdwarf -O2 -ffunction-sections -c SRC/lib.c");
+        build(
+            &folder,
+            &[&compile, &format!("{clang} -nostdlib -fuse-ld=lld {link} lib.o -o lib.exe")],
+        );
+        let report = |file: &str| {
+            let report = dwarf_stats(&format!("report {file} --by stack,line --filter .c: --json"));
+            report.in_folder(&folder).json()["rows"].take()
+        };
+        assert!(report("lib.o").as_array().unwrap().len() > 10, "{target}");
+        assert_eq!(report("lib.o"), report("lib.exe"), "{target}");
+    }
+}
