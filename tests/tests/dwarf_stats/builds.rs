@@ -94,10 +94,11 @@ fn objects_of_other_formats_agree_with_their_linked_files() {
     for (target, link) in [
         ("x86_64-w64-mingw32", "-Wl,--entry=hash"),
         ("wasm32", "-Wl,--no-entry,--export-all"),
-        ("loongarch64", "-Wl,-e,hash,--no-relax"),
+        ("loongarch64-linux-gnu", "-Wl,-e,hash,--no-relax"),
     ] {
         let clang = format!("clang-22 --target={target}");
-        let compile = format!("{clang} -gdwarf -O2 -ffunction-sections -c SRC/lib.c");
+        let compile =
+            format!("{clang} -gdwarf -Os -falign-loops=1 -ffunction-sections -c SRC/lib.c");
         build(
             &folder,
             &[&compile, &format!("{clang} -nostdlib -fuse-ld=lld {link} lib.o -o lib.exe")],

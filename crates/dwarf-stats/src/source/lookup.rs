@@ -47,7 +47,10 @@ pub(crate) fn read_input<T>(
         if input.len() > MAX_SOURCE_BYTES {
             return Err(Error::new(ErrorKind::Limit, "a source file may have at most 256 MiB"));
         }
-        let mut source = Source::new(input.path(), &String::from_utf8_lossy(input));
+        // The strict check is several times faster, and old sources may be in Latin-1.
+        let text =
+            str::from_utf8(input).map_or_else(|_| String::from_utf8_lossy(input), Into::into);
+        let mut source = Source::new(input.path(), &text);
         source.verified = match file.md5 {
             Some(md5) if has_checksum(input, source.text(), md5) => true,
             Some(_) => return Err(mismatch("its checksum differs")),

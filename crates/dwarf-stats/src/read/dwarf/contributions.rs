@@ -27,7 +27,8 @@ pub(super) fn contributions(
         let end = header(section, offset).map(|header| header.end);
         let next = end.filter(|&end| is_sound(end)).unwrap_or_else(|| {
             let known = known_starts.get(known_starts.partition_point(|&start| start <= offset));
-            known.copied().or(end.filter(|_| is_sound(offset))).unwrap_or(section.len())
+            let stated = end.filter(|_| is_sound(offset));
+            known.copied().into_iter().chain(stated).min().unwrap_or(section.len())
         });
         let is_padding = section[offset..next].iter().all(|&byte| byte == 0);
         if !is_padding {

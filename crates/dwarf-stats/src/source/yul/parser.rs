@@ -5,6 +5,8 @@ use irlens_input::Result;
 use super::lexer::{Lexer, Token, TokenKind};
 use super::program::{Anchor, Kind, Object, Program};
 
+const USUAL_BYTES_PER_ANCHOR: usize = 16;
+
 /// What is still to be read, once everything after it in the list is.
 enum Task<'a> {
     /// Sub-objects and data, up to the end of an object, which returns to its parent.
@@ -42,6 +44,7 @@ impl<'a> Program<'a> {
         let (token, tasks, program) = (lexer.next_token()?, Vec::new(), Program::default());
         let mut parser =
             Parser { lexer, token, tasks, program, object: 0, function: None, statement: None };
+        parser.program.anchors.reserve(text.len() / USUAL_BYTES_PER_ANCHOR);
         if parser.token.text == "{" {
             parser.program.objects.push(Object::default());
             parser.tasks.push(Task::Body);

@@ -122,6 +122,7 @@ impl<'a> Program<'a> {
     }
 
     /// The function around `anchor`, or resolc's name for the code of its object.
+    #[cfg_attr(not(feature = "polkavm"), expect(dead_code, reason = "only blobs need it"))]
     pub fn function_around(&self, anchor: &Anchor<'a>) -> &'a str {
         let is_deployed = self.objects[anchor.object as usize].name.ends_with("_deployed");
         anchor.function.unwrap_or(if is_deployed { "__runtime" } else { "__deploy" })
