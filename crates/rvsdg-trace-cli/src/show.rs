@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use irlens_cli::{Console, InFile, Output, Result, write_diagram};
+
+use crate::source::{Source, picture_path};
+
+/// Show a function's nested regions, as text or a picture
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  rvsdg-trace show zlib.ll --function adler32_z
+  rvsdg-trace show zlib.ll --function adler32_z --states --out adler.html")]
+pub struct Options {
+    #[command(flatten)]
+    source: Source,
+    /// The function's name, or a part that no other has
+    #[arg(short, long, value_name = "NAME")]
+    function: String,
+    /// Show the memory and I/O states too
+    #[arg(long)]
+    states: bool,
+    /// Write to FILE: .txt, or a picture as .svg, .png, .pdf, .html, .dot, .mmd, .md or .json
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn run(self, console: &mut Console) -> Result {
+        let output = Output { json: false, out: self.out };
+        let picture = picture_path(&output)?;
+        let module = self.source.load()?;
+        let mut view = module.view(module.function(&self.function).in_file(&self.source.path)?);
+        view.shows_states = self.states;
+        match picture {
+            Some(path) => write_diagram(path, &view.diagram(&[]).in_file(&self.source.path)?),
+            None => output.document(console, &view.text().into()),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Alias analysis, written against [`Semantics`] alone.
+//!
+//! One pass strips the routing from the graph (`sources`). Each pointer then becomes a base plus a
+//! sum (`addresses`), and each base a set of roots (`roots`). A [`Location`] holds all of that for
+//! one access, so that most pairs are settled by comparing a few words.
+
+mod addresses;
+mod alignment;
+mod answer;
+mod distance;
+mod escape;
+mod location;
+mod offset;
+mod ranges;
+mod roots;
+mod sources;
+mod spread;
+
+use addresses::{Addresses, Shift};
+pub use answer::{Alias, Answer, Iterations, Reason};
+use distance::{Distance, Surveyor};
+pub use location::Location;
+use location::Place;
+use offset::Term;
+use roots::{Identity, Root, Roots};
+use rustc_hash::FxHashMap;
+use sources::{Merge, Sources};
+use spread::Spread;
+
+use crate::{Graph, NodeId, Semantics, ValueId};
+
+/// When this many distances are remembered, they are forgotten.
+const MAX_REMEMBERED: usize = 1 << 16;
+
+/// Answers whether two accesses in one function touch the same memory.
+///
+/// An answer assumes that both accesses happen, and that the program's behaviour is defined.
+pub struct AliasAnalysis<'g, L: Semantics> {
+    sources: Sources<'g, L>,
+    addresses: Addresses,
+    roots: Roots,
+    residues: FxHashMap<NodeId, Spread>,
+    anchors: FxHashMap<(ValueId, Vec<Term>, bool), u32>,
+    distances: FxHashMap<(u32, u32), Option<Distance>>,
+}
+
+impl<'g, L: Semantics> AliasAnalysis<'g, L> {
+    /// Analyses a graph that verifies, in time about proportional to its size.
+    pub fn new(graph: &'g Graph<L>) -> Self {
+        let sources = Sources::new(graph);
+        let addresses = Addresses::new(&sources);
+        AliasAnalysis {
+            roots: Roots::new(&sources, &addresses),
+            residues: alignment::access_residues(&sources, &addresses),
+            sources,
+            addresses,
+            anchors: FxHashMap::default(),
+            distances: FxHashMap::default(),
+        }
+    }
+
+    /// The `size` bytes at a pointer. With no size, any number of bytes from there on.
+    pub fn location(&mut self, pointer: ValueId, size: Option<u64>) -> Location {
+        self.summarise(pointer, size, Spread::ANY)
+    }
+
+    /// The memory that a node accesses, if it does. This knows more than [`Self::location`], from
+    /// the alignment of this access and of those before it.
+    pub fn access(&mut self, node: NodeId) -> Option<Location> {
+        let graph = self.sources.graph;
+        let access = graph.language().access(graph.operation(node)?)?;
+        let residue = self.residues.get(&node).copied().unwrap_or(Spread::ANY);
+        Some(self.summarise(graph.inputs(node)[access.address], access.size, residue))
+    }
+
+    /// Whether two locations of one function overlap.
+    #[inline]
+    pub fn alias(&mut self, first: &Location, second: &Location, iterations: Iterations) -> Answer {
+        if first.size == 0 || second.size == 0 {
+            return Reason::NoMemory.answer();
+        }
+        let is_comparable = iterations == Iterations::Same || !(first.varies || second.varies);
+        if is_comparable
+            && first.anchor == second.anchor
+            && !first.places.is_empty()
+            && !second.places.is_empty()
+        {
+            let bytes = first.address.offset.constant.wrapping_sub(second.address.offset.constant);
+            return first.at_distance(second, Spread::exactly(bytes).wrapped(first.index_bits));
+        }
+        let by_objects = first.compare_places(second, iterations);
+        if by_objects.alias == Alias::No {
+            return by_objects;
+        }
+        let may_be_related = first.root_bits & second.root_bits != 0
+            || (first.decider.is_some() && first.decider == second.decider);
+        if is_comparable
+            && may_be_related
+            && let Some(answer) = self.by_distance(first, second)
+        {
+            return answer;
+        }
+        if first.line_bytes & second.line_bytes == 0 {
+            Reason::Alignment.answer()
+        } else {
+            by_objects
+        }
+    }
+
+    fn by_distance(&mut self, first: &Location, second: &Location) -> Option<Answer> {
+        if self.distances.len() >= MAX_REMEMBERED {
+            self.distances.clear();
+        }
+        let distance = self.distances.entry((first.anchor, second.anchor)).or_insert_with(|| {
+            let surveyor = Surveyor::new(&self.sources, &self.addresses, &self.roots);
+            surveyor.measure(&first.address, &second.address)
+        });
+        let distance = distance.as_ref()?;
+        let (ours, theirs) = (first.address.offset.constant, second.address.offset.constant);
+        let (bytes, wraps) = ours.overflowing_sub(theirs);
+        let constants = Shift { bytes: Spread::exactly(bytes), is_exact: !wraps };
+        let mut answers = distance.shifts.iter().map(|shift| {
+            first.at_distance(second, shift.plus(constants).in_width(first.index_bits))
+        });
+        let Some(one) = answers.next() else { return Some(Reason::DistinctObjects.answer()) };
+        match one.alias {
+            Alias::May => None,
+            Alias::No if distance.shifts.len() == 1 && !distance.can_be_unrelated => Some(one),
+            Alias::No => {
+                answers.all(|a| a.alias == Alias::No).then(|| Reason::DisjointOffsets.answer())
+            }
+            _ => (!distance.can_be_unrelated && answers.all(|other| other == one)).then_some(one),
+        }
+    }
+
+    fn summarise(&mut self, pointer: ValueId, size: Option<u64>, residue: Spread) -> Location {
+        let (sources, addresses) = (&self.sources, &self.addresses);
+        let source = sources.of_used(pointer);
+        let address = addresses.of(source);
+        let index_bits = sources.graph.index_bits(pointer).unwrap_or(64);
+        let roots = self.roots.of(sources, addresses, source);
+
+        let aligned = |root: &Root| Spread::multiples_of(root.pointee.alignment) + root.shift.bytes;
+        let by_roots = roots.iter().map(aligned).reduce(Spread::join).unwrap_or(Spread::ANY);
+        let residue = alignment::sharper(residue, by_roots);
+        let root_bit = |root: &Root| match root.identity {
+            Identity::Value(value) => 1 << (value.index() % 61),
+            Identity::Visible | Identity::Any => u64::MAX,
+        };
+        let place = |root: Root| {
+            let is_in_loop = matches!(root.identity, Identity::Value(v) if sources.is_in_loop(v));
+            Place::new(root, is_in_loop, size, index_bits)
+        };
+        let decider =
+            addresses.rank(address.base).and_then(|rank| match addresses.merges[rank].1 {
+                Merge::Choice { decider, .. } => Some(decider),
+                Merge::Loop { .. } => None,
+            });
+        let mut parts = address.offset.terms.iter().map(|term| term.value).chain([address.base]);
+        let varies = parts.any(|part| sources.is_in_loop(part));
+        let key = (address.base, address.offset.terms.clone(), address.offset.is_exact);
+        let unused = self.anchors.len() as u32;
+        Location {
+            anchor: *self.anchors.entry(key).or_insert(unused),
+            size: size.and_then(|size| i64::try_from(size).ok()).unwrap_or(i64::MAX),
+            index_bits,
+            line_bytes: alignment::touched_bytes(residue, size.unwrap_or(u64::MAX)),
+            root_bits: roots.iter().map(root_bit).fold(0, |all, bit| all | bit),
+            places: roots.into_iter().filter_map(place).collect(),
+            decider,
+            varies,
+            address,
+        }
+    }
+}

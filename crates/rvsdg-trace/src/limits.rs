@@ -1,0 +1,16 @@
+//! Bounds on input and on effort.
+
+/// The most values (node outputs and region arguments) that restructuring lets a graph have.
+///
+/// A value is routed through every region between its definition and its use, so a small CFG can
+/// ask for a very large graph. SQLite needs about a million.
+pub const MAX_VALUES: usize = 1 << 25;
+
+/// How deeply the types and constants of LLVM text may nest. Regions nest without limit.
+pub const MAX_NESTING: usize = 128;
+
+/// The most origins that alias analysis keeps apart for one pointer. Past it, they are summarised.
+pub const MAX_ALIAS_ORIGINS: usize = 24;
+
+/// The most nodes that a picture shows.
+pub const MAX_DRAWN_NODES: usize = 20_000;

@@ -1,0 +1,164 @@
+use irlens_input::{Error, ErrorKind, Result};
+
+use super::model::{Llvm, Name, Operation, SymbolId, TypeId};
+use super::read::{Local, Operand};
+use crate::{Graph, NodeId, ValueId};
+
+/// An LLVM module as an RVSDG, with the names that its text gave.
+#[derive(Debug)]
+pub struct Module {
+    pub(super) graph: Graph<Llvm>,
+    pub(super) functions: Vec<Function>,
+}
+
+/// A function that a [`Module`] defines.
+#[derive(Debug)]
+pub struct Function {
+    /// Its name, without the `@` or quotes.
+    pub name: String,
+    /// Its node. The last two parameters and results are the memory and I/O states.
+    pub lambda: NodeId,
+    /// How many blocks its text has.
+    pub blocks: usize,
+    /// How many instructions its text has, not counting debug intrinsics.
+    pub instructions: usize,
+    /// Each distinct pair of a pointer and a type that is loaded or stored, in the text's order.
+    /// These are the locations that `opt -passes=aa-eval` asks about.
+    pub pointers: Vec<AccessedPointer>,
+    pub(super) symbol: SymbolId,
+    pub(super) locals: Vec<Local>,
+    /// For each local.
+    pub(super) values: Vec<Option<ValueId>>,
+}
+
+/// A pointer through which a function loads or stores one type.
+#[derive(Debug)]
+pub struct AccessedPointer {
+    /// Which of the function's loads and stores is the first such, counting from 0.
+    pub first_access: usize,
+    /// The store size of the type, if that is fixed.
+    pub size: Option<u64>,
+    /// The loads and stores, less those that cannot be reached.
+    pub nodes: Vec<NodeId>,
+    pub(super) operand: Operand,
+}
+
+impl Module {
+    /// Reads the text form of LLVM IR, as LLVM 14 to 22 write it, and builds its graph.
+    pub fn parse(text: impl AsRef<[u8]>) -> Result<Module> {
+        let bytes = text.as_ref();
+        if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
+            let cause = "this is LLVM bitcode; make text with `llvm-dis`, `clang -S -emit-llvm` or `rustc --emit=llvm-ir`";
+            return Err(Error::new(ErrorKind::Foreign, cause).at_offset(0));
+        }
+        let text = irlens_input::text(bytes)?;
+        let (language, syntax) = super::read::parse(text)?;
+        super::import::import(language, syntax, text)
+    }
+
+    /// The graph.
+    pub fn graph(&self) -> &Graph<Llvm> {
+        &self.graph
+    }
+
+    /// The graph alone, to be edited.
+    pub fn into_graph(self) -> Graph<Llvm> {
+        self.graph
+    }
+
+    /// The functions that are defined, in the order of the text.
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
+    }
+
+    /// The function with this name, or else the only one whose name holds it. The `@` is optional.
+    pub fn function(&self, name: &str) -> Result<&Function> {
+        let name = name.strip_prefix('@').unwrap_or(name).trim_matches('"');
+        if let Some(function) = self.functions.iter().find(|function| function.name == name) {
+            return Ok(function);
+        }
+        let mut partial = self.functions.iter().filter(|function| function.name.contains(name));
+        match (partial.next(), partial.next()) {
+            _ if self.graph.language().symbols.iter().any(|symbol| symbol.name == name) => {
+                Err(Error::new(
+                    ErrorKind::NotFound,
+                    format!("`@{name}` is not a function with a body here"),
+                ))
+            }
+            (Some(only), None) => Ok(only),
+            _ => Err(Error::no_match("function", name, self.functions.iter().map(|f| &f.name))),
+        }
+    }
+
+    /// The value that `%local` or `@global` has in a function. The `%` is optional.
+    pub fn value(&self, function: &Function, name: &str) -> Result<ValueId> {
+        let value = match self.operand(function, name)? {
+            Operand::Local(local) => function.values[local as usize],
+            Operand::Symbol(symbol) => self.symbol_in(function, symbol),
+            Operand::Constant(_) => None,
+        };
+        let cause = || format!("`{name}` is in no code of `{}` that can be reached", function.name);
+        value.ok_or_else(|| Error::new(ErrorKind::NotFound, cause()))
+    }
+
+    pub(super) fn operand(&self, function: &Function, name: &str) -> Result<Operand> {
+        if let Some(global) = name.strip_prefix('@') {
+            let names = || self.graph.language().symbols.iter().map(|symbol| &symbol.name);
+            let found = names().position(|known| known == global.trim_matches('"'));
+            let found = found.map(|index| Operand::Symbol(SymbolId(index as u32)));
+            return found.ok_or_else(|| Error::no_match("global", global, names()));
+        }
+        let written = name.strip_prefix('%').unwrap_or(name);
+        let wanted = written
+            .parse()
+            .map_or_else(|_| Name::Text(written.trim_matches('"').into()), Name::Number);
+        let values = || (0..).zip(&function.locals).filter(|(_, local)| local.ty != TypeId::LABEL);
+        let found = values()
+            .find(|(_, local)| local.name == wanted)
+            .map(|(index, _)| Operand::Local(index));
+        found.ok_or_else(|| {
+            let names = values().map(|(_, local)| format!("%{}", local.name));
+            Error::no_match(&format!("value of `{}`", function.name), &format!("%{written}"), names)
+        })
+    }
+
+    /// The context variable that brings a symbol into a function.
+    fn symbol_in(&self, function: &Function, symbol: SymbolId) -> Option<ValueId> {
+        let mut arguments = self.graph.arguments(self.graph.body(function.lambda)).iter().copied();
+        arguments.find(|&argument| self.symbol_of(argument) == Some(symbol))
+    }
+
+    /// The symbol whose address a value is, if that is plain from context and recursion variables.
+    pub(super) fn symbol_of(&self, mut value: ValueId) -> Option<SymbolId> {
+        use crate::{Definition, NodeKind};
+        let graph = &self.graph;
+        loop {
+            value = match graph.definition(value) {
+                Definition::Output(node, index) => {
+                    match (graph.kind(node), graph.operation(node)) {
+                        (NodeKind::Phi, _) => graph.results(graph.body(node))[index],
+                        (_, Some(Operation::Symbol(symbol))) => return Some(*symbol),
+                        _ => return None,
+                    }
+                }
+                Definition::Argument(region, index) => match graph.kind(graph.owner(region)?) {
+                    NodeKind::Gamma | NodeKind::Theta => return None,
+                    NodeKind::Phi if index < graph.results(region).len() => {
+                        graph.results(region)[index]
+                    }
+                    _ => graph.argument_source(region, index)?,
+                },
+            };
+        }
+    }
+}
+
+impl Function {
+    /// The name of each value in the text, with what it became. Phis can share a value.
+    pub fn named_values(&self) -> impl Iterator<Item = (&Name, ValueId)> {
+        self.locals
+            .iter()
+            .zip(&self.values)
+            .filter_map(|(local, value)| Some((&local.name, (*value)?)))
+    }
+}

@@ -1,0 +1,102 @@
+use irlens_input::Result;
+
+use super::Parser;
+use super::lexer::Token;
+use crate::llvm::model::Attributes;
+
+impl Parser<'_> {
+    pub(super) fn attribute_group(&mut self) -> Result<()> {
+        self.lexer.advance();
+        let Token::Hash(number) = self.lexer.token else {
+            return Err(self.lexer.unexpected("`#`"));
+        };
+        self.attribute_groups.define(number);
+        self.lexer.advance();
+        self.lexer.expect(b'=')?;
+        self.lexer.expect(b'{')?;
+        let attributes = self.attributes_until(|_| false)?;
+        self.module.attribute_groups.extend(number.parse().ok().map(|number| (number, attributes)));
+        self.lexer.expect(b'}')
+    }
+
+    /// Reads attributes and other keywords, up to a token that is none or at which `ends` holds.
+    pub(super) fn attributes_until(&mut self, ends: impl Fn(&Self) -> bool) -> Result<Attributes> {
+        let mut attributes = Attributes::default();
+        while matches!(self.lexer.token, Token::Word(_) | Token::Quoted(_) | Token::Hash(_))
+            && !ends(self)
+        {
+            self.attribute(&mut attributes)?;
+        }
+        Ok(attributes)
+    }
+
+    /// Reads a keyword, string or group number, with its arguments.
+    pub(super) fn attribute(&mut self, attributes: &mut Attributes) -> Result<()> {
+        let (token, start) = (self.lexer.token, self.lexer.start);
+        self.lexer.advance();
+        if self.lexer.eat(b'=') {
+            self.lexer.advance();
+            return Ok(());
+        }
+        match token {
+            Token::Hash(number) => {
+                self.attribute_groups.mention(number, start);
+                attributes.group = number.parse().ok();
+            }
+            Token::Word("noalias") => attributes.no_alias = true,
+            Token::Word("nocapture") => attributes.no_capture = true,
+            Token::Word("returned") => attributes.is_returned = true,
+            Token::Word("null_pointer_is_valid") => self.language.null_is_valid = true,
+            Token::Word("align") => attributes.alignment = self.alignment()?,
+            Token::Word("byval") if self.lexer.eat(b'(') => {
+                let ty = self.ty()?;
+                attributes.by_value = self.types().lay_out(ty).map(|layout| layout.alloc_size);
+                attributes.no_capture = true;
+                self.lexer.expect(b')')?;
+            }
+            Token::Word(name) if self.lexer.is_mark(b'(') => {
+                attributes.apply(name, self.lexer.skip_brackets()?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Reads what follows `align`.
+    pub(super) fn alignment(&mut self) -> Result<u64> {
+        let (is_bracketed, start) = (self.lexer.eat(b'('), self.lexer.start);
+        let alignment: u64 = self.lexer.number()?;
+        if is_bracketed {
+            self.lexer.expect(b')')?;
+        }
+        let wrong = || self.lexer.malformed(start, "an alignment must be a power of two");
+        alignment.is_power_of_two().then_some(alignment).ok_or_else(wrong)
+    }
+}
+
+impl Attributes {
+    fn apply(&mut self, name: &str, arguments: &str) {
+        let mut parts = arguments.split([',', ' ']).filter(|part| !part.is_empty());
+        match name {
+            "dereferenceable" => self.dereferenceable = arguments.parse().unwrap_or(0),
+            // Knowing an address gives no right to use it.
+            "captures" => self.no_capture |= !arguments.contains("provenance"),
+            "allockind" => self.is_allocator = !arguments.contains("free"),
+            "allocsize" => {
+                let mut parameter = || parts.next()?.parse().ok();
+                self.allocation_size = parameter().map(|first| (first, parameter()));
+            }
+            "range" => {
+                let mut bounds = parts.skip(1).map_while(|bound| bound.parse::<i64>().ok());
+                let range = bounds.next().zip(bounds.next()).filter(|(low, end)| low < end);
+                // An upper bound may be written unsigned, and then the signed values wrap.
+                let bits: u32 =
+                    arguments.split([' ', 'i']).nth(1).and_then(|b| b.parse().ok()).unwrap_or(0);
+                let fits = |value: i64| crate::values::sign_extend(value, bits) == value;
+                self.range =
+                    range.map(|(low, end)| (low, end - 1)).filter(|&(a, b)| fits(a) && fits(b));
+            }
+            _ => {}
+        }
+    }
+}

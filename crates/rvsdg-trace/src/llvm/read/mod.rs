@@ -1,0 +1,223 @@
+//! The parser of LLVM's text form, versions 14 to 22.
+//!
+//! It passes over the attributes and metadata that it has no use for, so those of later versions
+//! do no harm. It checks names and the types of values, but is no verifier.
+
+mod attributes;
+mod calls;
+mod constants;
+mod expressions;
+mod functions;
+mod instructions;
+mod lexer;
+mod locals;
+mod symbols;
+mod syntax;
+mod types;
+
+use std::borrow::Cow;
+
+use irlens_input::{ErrorKind, Result};
+use lexer::{Lexer, Token};
+use locals::Locals;
+use rustc_hash::FxHashMap;
+pub(super) use syntax::{Body, Content, Expression, Local, Operand, Syntax};
+
+use super::model::{DataLayout, Llvm, SymbolId, TypeId, Types};
+use crate::limits::MAX_NESTING;
+
+pub(super) fn parse(text: &str) -> Result<(Llvm, Syntax)> {
+    let mut parser = Parser::new(text);
+    if parser.lexer.token == Token::End {
+        return Err(parser.lexer.fault(ErrorKind::Foreign, 0, "there is no LLVM IR in it"));
+    }
+    while parser.lexer.token != Token::End {
+        parser.top_level_item()?;
+    }
+    parser.check_references()?;
+    Ok((parser.language, parser.module))
+}
+
+struct Parser<'t> {
+    lexer: Lexer<'t>,
+    language: Llvm,
+    module: Syntax,
+    has_data_layout: bool,
+    /// Types that are one token, by how they are written.
+    simple_types: FxHashMap<&'t str, TypeId>,
+    constant_ids: FxHashMap<(TypeId, &'t str), u32>,
+    symbol_ids: FxHashMap<Cow<'t, [u8]>, SymbolId>,
+    block_addresses: FxHashMap<(SymbolId, &'t str), u32>,
+    /// The symbols that the current definition has named.
+    references: Vec<SymbolId>,
+    locals: Locals<'t>,
+    /// The operands of the instruction and the constants that are being read.
+    operands: Vec<Operand>,
+    nesting: usize,
+    attribute_groups: Numbering,
+    metadata: Numbering,
+}
+
+/// Enough about numbered definitions, which come last in a module, to notice that it was cut short.
+#[derive(Default)]
+struct Numbering {
+    highest_defined: Option<u32>,
+    /// With where it was used.
+    highest_used: Option<(u32, usize)>,
+}
+
+impl Numbering {
+    fn define(&mut self, number: &str) {
+        self.highest_defined = self.highest_defined.max(number.parse().ok());
+    }
+
+    fn mention(&mut self, number: &str, offset: usize) {
+        self.highest_used =
+            self.highest_used.max(number.parse().ok().map(|number| (number, offset)));
+    }
+
+    fn missing(&self) -> Option<(u32, usize)> {
+        self.highest_used.filter(|&(number, _)| Some(number) > self.highest_defined)
+    }
+}
+
+impl<'t> Parser<'t> {
+    fn new(text: &'t str) -> Parser<'t> {
+        Parser {
+            lexer: Lexer::new(text),
+            language: Llvm { types: Types::new(), symbols: Vec::new(), null_is_valid: false },
+            module: Syntax::default(),
+            has_data_layout: false,
+            simple_types: FxHashMap::default(),
+            constant_ids: FxHashMap::default(),
+            symbol_ids: FxHashMap::default(),
+            block_addresses: FxHashMap::default(),
+            references: Vec::new(),
+            locals: Locals::default(),
+            operands: Vec::new(),
+            nesting: 0,
+            attribute_groups: Numbering::default(),
+            metadata: Numbering::default(),
+        }
+    }
+
+    fn types(&mut self) -> &mut Types {
+        &mut self.language.types
+    }
+
+    fn top_level_item(&mut self) -> Result<()> {
+        match self.lexer.token {
+            Token::Word("define" | "declare") => self.function(),
+            Token::Word("attributes") => self.attribute_group(),
+            Token::Word("target") => self.target(),
+            Token::Global(_) => self.variable_or_alias(),
+            Token::Local(_) => self.type_definition(),
+            Token::Metadata(name) => {
+                self.metadata.define(name);
+                self.lexer.advance();
+                self.lexer.expect(b'=')?;
+                self.lexer.eat_word("distinct");
+                self.metadata_node()
+            }
+            Token::Word("source_filename" | "module" | "uselistorder" | "uselistorder_bb")
+            | Token::Mark(b'^') => self.skip_line(),
+            Token::Word(comdat) if comdat.starts_with('$') => self.skip_line(),
+            _ if self.module.definitions.is_empty() && !self.has_data_layout => {
+                let cause =
+                    "not LLVM IR; `clang -S -emit-llvm` and `rustc --emit=llvm-ir` write it";
+                Err(self.lexer.fault(ErrorKind::Foreign, self.lexer.start, cause))
+            }
+            _ => Err(self.lexer.unexpected("a definition")),
+        }
+    }
+
+    fn target(&mut self) -> Result<()> {
+        self.lexer.advance();
+        let is_triple = self.lexer.eat_word("triple");
+        if !is_triple {
+            self.lexer.expect_word("datalayout")?;
+        }
+        self.lexer.expect(b'=')?;
+        let offset = self.lexer.start;
+        let text = self.lexer.quoted()?.trim_matches('"');
+        let layout = match is_triple {
+            true => DataLayout::of_triple(text).filter(|_| !self.has_data_layout),
+            false => Some(DataLayout::parse(text).map_err(|part| {
+                self.lexer.malformed(offset, format!("`{part:.40}` is no part of a data layout"))
+            })?),
+        };
+        self.has_data_layout |= !is_triple;
+        if let Some(layout) = layout {
+            self.types().set_data_layout(layout);
+        }
+        Ok(())
+    }
+
+    fn skip_line(&mut self) -> Result<()> {
+        self.lexer.advance();
+        while !self.lexer.starts_line() {
+            self.lexer.advance();
+        }
+        Ok(())
+    }
+
+    /// Passes `!7`, `!"text"`, `!{...}` or `!DIExpression(...)`.
+    fn metadata_node(&mut self) -> Result<()> {
+        let Token::Metadata(name) = self.lexer.token else {
+            return Err(self.lexer.unexpected("metadata"));
+        };
+        self.metadata.mention(name, self.lexer.start);
+        self.lexer.advance();
+        if !name.starts_with(|first: char| first.is_ascii_digit() || first == '"') {
+            self.lexer.skip_brackets()?;
+        }
+        Ok(())
+    }
+
+    /// Passes the likes of `!dbg !7`, if that comes next.
+    fn attachment(&mut self) -> Result<bool> {
+        if !matches!(self.lexer.token, Token::Metadata(_)) {
+            return Ok(false);
+        }
+        self.lexer.advance();
+        self.metadata_node().map(|()| true)
+    }
+
+    /// Reads items with commas between them, and the mark that closes the list.
+    fn list(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        if self.lexer.eat(close) {
+            return Ok(());
+        }
+        item(self)?;
+        while self.lexer.eat(b',') {
+            item(self)?;
+        }
+        self.lexer.expect(close)
+    }
+
+    /// Reads something that can hold itself.
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting == MAX_NESTING {
+            let cause = format!("types or constants nest more than {MAX_NESTING} deep");
+            return Err(self.lexer.fault(ErrorKind::Limit, self.lexer.start, cause));
+        }
+        self.nesting += 1;
+        let result = read(self);
+        self.nesting -= 1;
+        result
+    }
+
+    fn check_references(&self) -> Result<()> {
+        let symbols = self.module.definitions.iter().zip(&self.language.symbols);
+        let mut missing = symbols
+            .filter(|(definition, _)| matches!(definition.content, Content::NotYetSeen))
+            .map(|(definition, symbol)| (format!("@{}", symbol.name), definition.offset))
+            .chain(self.attribute_groups.missing().map(|(number, at)| (format!("#{number}"), at)))
+            .chain(self.metadata.missing().map(|(number, at)| (format!("!{number}"), at)));
+        missing.next().map_or(Ok(()), |(name, offset)| {
+            Err(self
+                .lexer
+                .malformed(offset, format!("`{name}` is never defined; is the text cut short?")))
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! A module as its text gives it: control-flow graphs of instructions.
+
+use std::ops::Range;
+
+use crate::llvm::model::{Attributes, Name, Operation, SymbolId, TypeId};
+
+#[derive(Default)]
+pub(crate) struct Syntax {
+    /// One for each symbol.
+    pub definitions: Vec<SymbolSyntax>,
+    pub constants: Vec<Expression>,
+    /// The operands of all constants and instructions.
+    pub operands: Vec<Operand>,
+    pub attribute_groups: rustc_hash::FxHashMap<u32, Attributes>,
+}
+
+impl Syntax {
+    pub fn operands(&self, expression: &Expression) -> &[Operand] {
+        &self.operands[expression.operands.start as usize..expression.operands.end as usize]
+    }
+}
+
+pub(crate) struct SymbolSyntax {
+    /// Where it is defined, or until then where it was first named.
+    pub offset: usize,
+    /// The type of its address.
+    pub ty: TypeId,
+    pub content: Content,
+    /// The symbols that its content names, but for intrinsics.
+    pub references: Vec<SymbolId>,
+}
+
+pub(crate) enum Content {
+    NotYetSeen,
+    External,
+    /// A variable's first value, or what an alias stands for.
+    Value(Operand),
+    Body(Box<Body>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    Local(u32),
+    Symbol(SymbolId),
+    /// Constants that are written alike have the same number.
+    Constant(u32),
+}
+
+/// An instruction or a constant.
+pub(crate) struct Expression {
+    pub operation: Operation,
+    pub ty: TypeId,
+    pub operands: Range<u32>,
+    /// The local that an instruction defines.
+    pub result: Option<u32>,
+}
+
+pub(crate) struct Body {
+    pub result_type: TypeId,
+    /// The first locals are the parameters.
+    pub parameter_count: usize,
+    pub locals: Vec<Local>,
+    pub blocks: Vec<Block>,
+    /// All but phis, returns and plain jumps.
+    pub instructions: Vec<Expression>,
+    /// In order of their edges.
+    pub phi_copies: Vec<PhiCopy>,
+    /// The pointer and type of each load and store, with its position in `instructions`.
+    pub accesses: Vec<(Operand, TypeId, usize)>,
+    /// How many instructions the text has.
+    pub instruction_count: usize,
+}
+
+/// A value or, if its type is `label`, a block.
+#[derive(Debug)]
+pub(crate) struct Local {
+    pub name: Name,
+    pub ty: TypeId,
+}
+
+#[derive(Default)]
+pub(crate) struct Block {
+    pub phis: Vec<u32>,
+    pub instructions: Range<usize>,
+    /// No block is listed twice. If there are several, the last instruction picks one.
+    pub successors: Vec<usize>,
+    pub returned: Option<Operand>,
+}
+
+pub(crate) struct PhiCopy {
+    /// The blocks that the edge leaves and enters.
+    pub edge: (usize, usize),
+    pub phi: u32,
+    pub value: Operand,
+}
+
+impl Body {
+    pub fn copies_on(&self, from: usize, to: usize) -> &[PhiCopy] {
+        if self.blocks[to].phis.is_empty() {
+            return &[];
+        }
+        let rest =
+            &self.phi_copies[self.phi_copies.partition_point(|copy| copy.edge < (from, to))..];
+        &rest[..rest.iter().take_while(|copy| copy.edge == (from, to)).count()]
+    }
+}

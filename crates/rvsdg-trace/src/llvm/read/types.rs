@@ -1,0 +1,133 @@
+use irlens_input::Result;
+
+use super::Parser;
+use super::lexer::Token;
+use super::locals::name_of;
+use crate::llvm::model::{FLOAT_TYPES, TypeData, TypeId};
+
+/// LLVM's own limit.
+const MAX_INTEGER_BITS: u32 = 1 << 23;
+
+impl Parser<'_> {
+    pub(super) fn type_definition(&mut self) -> Result<()> {
+        let named = self.base_type()?;
+        self.lexer.expect(b'=')?;
+        self.lexer.expect_word("type")?;
+        if !self.lexer.eat_word("opaque") {
+            let body = self.ty()?;
+            self.types().define(named, body);
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_at_type(&self) -> bool {
+        match self.lexer.token {
+            Token::Word(word) => word == "ptr" || word == "target" || simple_type(word).is_some(),
+            token => matches!(token, Token::Local(_) | Token::Mark(b'[' | b'{' | b'<')),
+        }
+    }
+
+    pub(super) fn ty(&mut self) -> Result<TypeId> {
+        let mut ty = self.base_type()?;
+        loop {
+            let data = match self.lexer.token {
+                Token::Mark(b'(') => {
+                    self.lexer.skip_brackets().map(|_| TypeData::Function { result: ty })?
+                }
+                Token::Mark(b'*') | Token::Word("addrspace") => {
+                    let address_space = self.address_space()?;
+                    if ty != TypeId::POINTER || self.lexer.is_mark(b'*') {
+                        self.lexer.expect(b'*')?;
+                    }
+                    TypeData::Pointer { address_space }
+                }
+                _ => return Ok(ty),
+            };
+            ty = self.types().intern(data);
+        }
+    }
+
+    /// Reads `addrspace(N)`, which is 0 if it is not there.
+    pub(super) fn address_space(&mut self) -> Result<u64> {
+        if !self.lexer.eat_word("addrspace") {
+            return Ok(0);
+        }
+        Ok(self.lexer.skip_brackets()?.trim().parse().unwrap_or(0))
+    }
+
+    fn base_type(&mut self) -> Result<TypeId> {
+        let (token, start) = (self.lexer.token, self.lexer.start);
+        if !matches!(token, Token::Word(_) | Token::Local(_)) {
+            let data = self.nested(Parser::compound_type)?;
+            return Ok(self.types().intern(data));
+        }
+        let wrong = |parser: &Self| {
+            parser.lexer.malformed(
+                start,
+                format!("expected a type, found `{:.40}`", parser.lexer.since(start)),
+            )
+        };
+        self.lexer.advance();
+        let written = self.lexer.since(start);
+        if written == "ptr" {
+            return Ok(TypeId::POINTER);
+        }
+        if let Some(&known) = self.simple_types.get(written) {
+            return Ok(known);
+        }
+        let data = match token {
+            Token::Local(name) => TypeData::Named(name_of(name)),
+            Token::Word("target") => {
+                self.lexer.skip_brackets()?;
+                return Ok(self.types().intern(TypeData::Unsized("target")));
+            }
+            _ => simple_type(written).ok_or_else(|| wrong(self))?,
+        };
+        let ty = self.types().intern(data);
+        self.simple_types.insert(written, ty);
+        Ok(ty)
+    }
+
+    fn compound_type(&mut self) -> Result<TypeData> {
+        if self.lexer.eat(b'[') {
+            let (count, element) = self.count_and_element(b']')?;
+            return Ok(TypeData::Array { element, count });
+        }
+        let is_angled = self.lexer.eat(b'<');
+        if self.lexer.eat(b'{') {
+            let mut fields = Vec::new();
+            self.list(b'}', |parser| parser.ty().map(|field| fields.push(field)))?;
+            if is_angled {
+                self.lexer.expect(b'>')?;
+            }
+            return Ok(TypeData::Struct { fields, is_packed: is_angled });
+        }
+        if !is_angled {
+            return Err(self.lexer.unexpected("a type"));
+        }
+        let is_scalable = self.lexer.eat_word("vscale") && self.lexer.eat_word("x");
+        let (count, element) = self.count_and_element(b'>')?;
+        Ok(TypeData::Vector { element, count, is_scalable })
+    }
+
+    fn count_and_element(&mut self, close: u8) -> Result<(u64, TypeId)> {
+        let count = self.lexer.number()?;
+        self.lexer.expect_word("x")?;
+        let element = self.ty()?;
+        self.lexer.expect(close).map(|()| (count, element))
+    }
+}
+
+fn simple_type(word: &str) -> Option<TypeData> {
+    if let Some(bits) = word.strip_prefix('i') {
+        return bits
+            .parse()
+            .ok()
+            .filter(|bits| (1..=MAX_INTEGER_BITS).contains(bits))
+            .map(TypeData::Integer);
+    }
+    let others = ["void", "token", "label", "metadata", "x86_mmx", "x86_amx"];
+    let float = FLOAT_TYPES.into_iter().find(|(name, _)| *name == word);
+    let float = float.map(|(name, bits)| TypeData::Float(name, bits));
+    float.or_else(|| others.into_iter().find(|name| *name == word).map(TypeData::Unsized))
+}
