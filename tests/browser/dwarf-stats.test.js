@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { make, open } from "./support.js";
 
-const report = ["dwarf-stats", "report", "dwarf/bin/c-gcc-dw5.elf"];
+const report = ["dwarf-stats", "report", "dwarf/bin/c-gcc-dw5.elf", "--by", "function"];
 const url = make("size.html", ...report, "--source-root", "dwarf");
 
 test("areas are in proportion to bytes", async (t) => {

@@ -60,7 +60,7 @@ impl Companions {
 /// How bytes are grouped.
 #[derive(clap::Args)]
 pub struct Grouping {
-    /// What to group by; several keys nest [default: function]
+    /// What to group by; several keys nest [default: function; in a treemap, file,function]
     #[arg(long, value_name = "KEY,...", value_delimiter = ',', value_parser = key_parser())]
     pub by: Vec<Key>,
     /// Keep only the rows in which some name or place matches

@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 
-use dwarf_stats::{CodeMap, Error};
+use dwarf_stats::{CodeMap, Error, ErrorKind};
 use irlens_cli::Console;
 
 /// A large binary can have thousands of each kind.
-const MOST_SHOWN: usize = 10;
+const MOST_SHOWN: usize = 5;
 
 pub fn damage(console: &mut Console, errors: &[Error]) {
     first_few(errors, |message| console.error(message));
@@ -17,7 +17,12 @@ pub fn notes(console: &mut Console, map: &CodeMap) {
 }
 
 pub fn source_problems(console: &mut Console, problems: &[Error]) {
-    first_few(problems, |message| console.warning(message));
+    // Missing headers and libraries are usual, and must not crowd out a file that has changed.
+    let (missing, others): (Vec<_>, Vec<_>) =
+        problems.iter().cloned().partition(|problem| problem.kind() == ErrorKind::NotFound);
+    for kind in [others, missing] {
+        first_few(&kind, |message| console.warning(message));
+    }
 }
 
 fn first_few(errors: &[Error], mut say: impl FnMut(&dyn Display)) {

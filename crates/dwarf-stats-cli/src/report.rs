@@ -30,7 +30,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result {
     let Arguments { binary, grouping, top, companions, output } = arguments;
     let form = output.form(console)?;
-    let mut options = grouping.options(&[Key::Function]);
+    let default: &[Key] =
+        if form == Form::Html { &[Key::File, Key::Function] } else { &[Key::Function] };
+    let mut options = grouping.options(default);
     // Lines are what links a treemap to the source.
     if form == Form::Html && !options.by.contains(&Key::Line) {
         options.by.push(Key::Line);

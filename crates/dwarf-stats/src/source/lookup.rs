@@ -83,10 +83,12 @@ fn has_checksum(bytes: &[u8], text: &str, md5: [u8; 16]) -> bool {
 }
 
 fn candidates(search: &Search, file: &SourceFile) -> Vec<PathBuf> {
-    let relative = &file.path[file.relative_start..];
+    // rustc calls the folder of its own sources `/rustc/COMMIT`.
+    let in_rustc = file.path.strip_prefix("/rustc/").and_then(|path| path.split_once('/'));
+    let relative = in_rustc.map_or(&file.path[file.relative_start..], |(_, relative)| relative);
     let mut candidates = search.candidates(&file.path, relative);
     // A root may be any folder on the way to the file, but a library's file is no project's.
-    if !relative.starts_with('/') || yul::is_yul(&file.path) {
+    if (!relative.starts_with('/') && in_rustc.is_none()) || yul::is_yul(&file.path) {
         let tails = relative.match_indices('/').map(|(slash, _)| &relative[slash + 1..]);
         candidates
             .extend(tails.flat_map(|tail| search.roots.iter().map(move |root| root.join(tail))));

@@ -73,6 +73,8 @@ impl Source {
         match line.as_bytes().get(column) {
             // Compilers differ on how to count other characters.
             _ if !line.is_ascii() => column <= line.len(),
+            // clang puts a defaulted function at its last letter.
+            Some(b't') if line[..column].ends_with("defaul") => true,
             Some(&byte) if !byte.is_ascii_whitespace() => {
                 !(is_word(byte) && before.is_some_and(is_word))
             }
