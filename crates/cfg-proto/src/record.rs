@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind, Result};
 pub enum Recorder {
     /// perf samples the CPU's branch stacks, at nearly full speed.
     Perf,
-    /// Callgrind counts every branch, on any CPU, some 50 times slower.
+    /// Callgrind counts every branch, on any CPU, some 70 times slower.
     Callgrind,
 }
 

@@ -76,6 +76,16 @@ fn maps(bench: &mut Bench) -> Result<()> {
     for (size, file) in inputs {
         let peer = bench.peer("llvm-readobj", ["--bb-addr-map", file]);
         bench.job(&format!("map, {size}"), bench.ours(["map", file]), [peer])?;
+        // To print one function, the whole map is decoded.
+        let (peer, function) = (
+            bench.peer("llvm-readobj", ["--bb-addr-map", file]),
+            if size == "small" { "run" } else { "main" },
+        );
+        bench.job(
+            &format!("map --function, {size}"),
+            bench.ours(["map", file, "--function", function]),
+            [peer],
+        )?;
         let peer =
             bench.peer("llvm-readobj JSON", ["--bb-addr-map", "--elf-output-style=JSON", file]);
         bench.job(&format!("map --json, {size}"), bench.ours(["map", "--json", file]), [peer])?;

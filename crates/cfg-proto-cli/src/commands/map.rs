@@ -29,7 +29,7 @@ pub fn run(options: &Options, console: &mut Console) -> Result {
         .in_file(&options.binary)?;
     match form {
         Form::Text(colour) => output.write(console, |out| write_listing(&functions, colour, out)),
-        Form::Json => output.write(console, |out| write_json_line(out, &functions)),
+        Form::Json => output.write(console, |out| write_array(&functions, out)),
         _ => output.document(console, &view::map_table(functions).into()),
     }
 }
@@ -49,6 +49,15 @@ fn select<'a>(
         ));
     }
     Ok(named)
+}
+
+/// One function a line, so that a large map is never held as text.
+fn write_array(functions: &[&MappedFunction], out: &mut dyn Write) -> Result {
+    for (at, function) in functions.iter().enumerate() {
+        out.write_all(if at == 0 { b"[" } else { b"," })?;
+        write_json_line(out, function)?;
+    }
+    Ok(writeln!(out, "]")?)
 }
 
 fn write_listing(functions: &[&MappedFunction], colour: Colour, out: &mut dyn Write) -> Result {

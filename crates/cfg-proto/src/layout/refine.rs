@@ -13,8 +13,9 @@ use super::graph::{HotGraph, Jump};
 const PASSES: usize = 3;
 /// How many of the moves that make a jump fall through are worked out in full.
 const TRIED_THIRD_CUTS: usize = 3;
-/// The search stops after this many steps for each jump, which keeps its time linear.
+/// The search stops after this many steps for each jump, or in all. The heaviest jumps come first.
 const STEPS_PER_JUMP: usize = 10_000;
+const MOST_STEPS: usize = 30_000_000;
 /// Less than this share of the jump's weight may be rounding.
 const LEAST_GAIN: f64 = 1e-6;
 
@@ -62,7 +63,7 @@ impl<'a> Search<'a> {
             offsets: vec![0; count + 1],
             falling: vec![0.0; count + 1],
             between: FxHashMap::default(),
-            steps_left: STEPS_PER_JUMP * graph.jumps.len(),
+            steps_left: STEPS_PER_JUMP.saturating_mul(graph.jumps.len()).min(MOST_STEPS),
         };
         for jump in &graph.jumps {
             search.jumps_from[jump.source].push(jump);
@@ -87,14 +88,13 @@ impl<'a> Search<'a> {
                     .map(|place| [moved.start, moved.end, place]),
             );
         }
+        moves.iter_mut().for_each(|cuts| cuts.sort_unstable());
+        moves.retain(|&[b, c, d]| 0 < b && b < c && c < d);
         let mut best = (LEAST_GAIN * jump.weight, None);
-        for mut cuts in moves {
-            cuts.sort_unstable();
-            if 0 < cuts[0] && cuts[0] < cuts[1] && cuts[1] < cuts[2] {
-                let gain = self.gain(cuts);
-                if gain > best.0 {
-                    best = (gain, Some(cuts));
-                }
+        for (at, &cuts) in moves.iter().enumerate() {
+            let gain = if moves[..at].contains(&cuts) { 0.0 } else { self.gain(cuts) };
+            if gain > best.0 {
+                best = (gain, Some(cuts));
             }
         }
         let Some([b, c, d]) = best.1 else { return false };
@@ -144,8 +144,11 @@ impl<'a> Search<'a> {
     /// Only a jump from within reach of a cut can earn something else afterwards.
     fn gain(&mut self, cuts: Cuts) -> f64 {
         let [b, c, d] = cuts.map(|cut| self.offsets[cut]);
-        let shift =
-            |rank: usize| [0, d - c, b - c, 0][cuts.iter().filter(|&&cut| cut <= rank).count()];
+        let shift = |rank: usize| match rank {
+            _ if rank < cuts[0] || rank >= cuts[2] => 0,
+            _ if rank < cuts[1] => d - c,
+            _ => b - c,
+        };
         let (reach, mut gain, mut done) = (self.weights.reach(), 0.0, 0);
         for cut in [b, c, d] {
             let first = self.offsets[1..].partition_point(|&end| end + reach <= cut).max(done);

@@ -22,8 +22,8 @@ pub fn map_listing(function: &MappedFunction, text: &mut Text) {
             for number in [block.offset, block.size] {
                 text.spaces(1).integer(Style::Plain, number.into(), 7);
             }
-            details(block, text.spaces(1));
-            text.trim_end().newline();
+            details(block, text);
+            text.newline();
         }
     }
 }

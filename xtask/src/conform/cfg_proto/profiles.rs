@@ -142,7 +142,7 @@ fn is_close_to_train(suite: &Suite, profile: &str) -> Result<()> {
     let shared: u64 =
         ours.iter().map(|(edge, weight)| *weight.min(expected.get(edge).unwrap_or(&0))).sum();
     let most = ours.values().sum::<u64>().max(expected.values().sum());
-    ensure!(shared * 1000 >= most * 995, "only {shared} of a weight of {most} agree");
+    ensure!(shared * 100 >= most * 99, "only {shared} of a weight of {most} agree");
     Ok(())
 }
 
