@@ -70,11 +70,13 @@ impl Source {
         };
         let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
         let before = column.checked_sub(1).and_then(|before| line.as_bytes().get(before).copied());
+        let is_before_closing =
+            line.as_bytes().get(column + 1).is_some_and(|byte| b",);".contains(byte));
         match line.as_bytes().get(column) {
             // Compilers differ on how to count other characters.
             _ if !line.is_ascii() => column <= line.len(),
-            // clang puts a defaulted function at its last letter.
-            Some(b't') if line[..column].ends_with("defaul") => true,
+            // The end of a derived or defaulted function is the last letter of `Clone` or `default`.
+            Some(&byte) if is_word(byte) && is_before_closing => true,
             Some(&byte) if !byte.is_ascii_whitespace() => {
                 !(is_word(byte) && before.is_some_and(is_word))
             }
