@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::{Columns, LOWER, UPPER};
 use super::order::Order;
@@ -17,8 +17,13 @@ const GAPS: [i32; 3] = [9, 12, 18];
 /// What each point of width costs in each row, on the scale of the links' weights.
 const PRESSURE: i64 = 5;
 
-/// The x of each column's middle. The leftmost thing is at 0.
-pub(super) fn place(graph: &Graph, columns: &Columns, order: &Order, ports: &Ports) -> Vec<i32> {
+/// The x of each column's middle. The leftmost thing is at 0. Lanes may move outward.
+pub(super) fn place(
+    graph: &Graph,
+    columns: &Columns,
+    order: &Order,
+    ports: &mut Ports,
+) -> Vec<i32> {
     let count = columns.columns.len();
     let reach = |column: usize| ports.rooms.get(column).map_or([0; 2], |room| room.reach);
     let is_box = |column: usize| {
@@ -28,10 +33,13 @@ pub(super) fn place(graph: &Graph, columns: &Columns, order: &Order, ports: &Por
     let mut problem = Problem::new(count + 3);
     // Without pressure from the sides, straight lines make a tall graph drift ever wider.
     problem.at_least(walls[LEFT], walls[RIGHT], 0, columns.rows as i64 * PRESSURE);
+    let mut bounds = Vec::new();
     for pair in neighbours(columns, order) {
         let [left, right] = [LEFT, RIGHT].map(|side| pair[side].unwrap_or(walls[side]));
         let gap = GAPS[is_box(left) + is_box(right)];
-        problem.at_least(left, right, reach(left)[RIGHT] + gap + reach(right)[LEFT], 0);
+        let distance = reach(left)[RIGHT] + gap + reach(right)[LEFT];
+        problem.at_least(left, right, distance, 0);
+        bounds.push(([left, right], distance));
     }
     straighten(graph, columns, ports, &mut problem);
     for (vertex, hint) in graph.vertices.iter().map(|vertex| vertex.hint).enumerate() {
@@ -44,7 +52,42 @@ pub(super) fn place(graph: &Graph, columns: &Columns, order: &Order, ports: &Por
     let standing = (0..count).filter(|&column| !columns.columns[column].merged);
     let leftmost = standing.map(|column| xs[column] - reach(column)[LEFT]).min().unwrap_or(0);
     xs.iter_mut().for_each(|x| *x -= leftmost);
+    widen_hooks(columns, &xs, &bounds, ports);
     xs
+}
+
+/// Moves a vertex's outermost lane out to its link's trunk where there is room, to save two bends.
+fn widen_hooks(columns: &Columns, xs: &[i32], bounds: &[([usize; 2], i32)], ports: &mut Ports) {
+    // By vertex and flank: how much further out the nearest trunk is, and the port.
+    let mut wanted: FxHashMap<(usize, usize), (i32, usize)> = FxHashMap::default();
+    for strand in &columns.strands {
+        for (vertex, port) in strand.vertices.into_iter().zip(strand.ports) {
+            let (Some(trunk), Some((lane, _))) = (strand.trunk, ports.spots[port].hook) else {
+                continue;
+            };
+            let flank = if lane < 0 { LEFT } else { RIGHT };
+            if lane.abs() == ports.rooms[vertex].reach[flank] {
+                let further = ((xs[trunk] - xs[vertex] - lane) * lane.signum(), port);
+                wanted
+                    .entry((vertex, flank))
+                    .and_modify(|least| *least = further.min(*least))
+                    .or_insert(further);
+            }
+        }
+    }
+    for &([left, right], distance) in bounds {
+        let mut slack = xs[right] - xs[left] - distance;
+        for &(further, port) in
+            [(left, RIGHT), (right, LEFT)].iter().filter_map(|key| wanted.get(key))
+        {
+            if let Some((lane, _)) = &mut ports.spots[port].hook
+                && (0..=slack).contains(&further)
+            {
+                *lane += lane.signum() * further;
+                slack -= further;
+            }
+        }
+    }
 }
 
 /// The pairs of columns that stand side by side in the row where the later one starts. A column

@@ -109,8 +109,8 @@ pub(super) fn draw(graph: &Graph, whole_size: usize) -> Drawing {
     let mut columns = columns::Columns::new(graph, &ranks, upward);
     let order = order::arrange(graph, &columns, graph.size() as f64 / whole_size as f64);
     trunks::merge(&mut columns, &order);
-    let ports = ports::spread(graph, &columns, &order);
-    let xs = across::place(graph, &columns, &order, &ports);
+    let mut ports = ports::spread(graph, &columns, &order);
+    let xs = across::place(graph, &columns, &order, &mut ports);
     routes::draw(graph, &columns, &ports, &xs)
 }
 
