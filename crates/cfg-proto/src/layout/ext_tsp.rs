@@ -13,6 +13,8 @@ use super::graph::HotGraph;
 /// A chain with more neighbours than this is not compared with each again whenever it grows, but
 /// when the pair's old gain comes up. The dispatch loop of an interpreter has thousands.
 const MOST_EAGER_NEIGHBOURS: usize = 64;
+/// After this many offers the search hurries: a pair that comes up is joined if it still gains.
+const CAREFUL_OFFERS: usize = 100_000;
 
 /// The chains that are left, each as its nodes.
 pub(super) fn build_chains(graph: &HotGraph, options: &LayoutOptions) -> Vec<Vec<usize>> {
@@ -22,6 +24,7 @@ pub(super) fn build_chains(graph: &HotGraph, options: &LayoutOptions) -> Vec<Vec
         offers: FxHashMap::default(),
         changed_at: vec![0; graph.nodes.len()],
         clock: 0,
+        offers_made: 0,
     };
     loop {
         (0..graph.nodes.len()).for_each(|chain| search.offer_neighbours(chain));
@@ -44,6 +47,7 @@ struct Search<'a> {
     offers: FxHashMap<Pair, (Option<Join>, u32)>,
     changed_at: Vec<u32>,
     clock: u32,
+    offers_made: usize,
 }
 
 impl Search<'_> {
@@ -54,8 +58,19 @@ impl Search<'_> {
             Some(Some(join)) if is_next(&join) => self.join(&join),
             // The pair has been offered again since, for less or for nothing.
             Some(_) => {}
-            None => self.offer(self.chains.chain_of(pair.0), self.chains.chain_of(pair.1)),
+            None => {
+                let (one, other) = (self.chains.chain_of(pair.0), self.chains.chain_of(pair.1));
+                if !self.is_hurried() {
+                    self.offer(one, other);
+                } else if let Some(join) = self.chains.best_join(one, other) {
+                    self.join(&join);
+                }
+            }
         }
+    }
+
+    fn is_hurried(&self) -> bool {
+        self.offers_made > CAREFUL_OFFERS
     }
 
     fn join(&mut self, join: &Join) {
@@ -66,7 +81,7 @@ impl Search<'_> {
         self.chains.apply(join, kept, absorbed);
         self.clock += 1;
         (self.changed_at[kept], self.changed_at[absorbed]) = (self.clock, u32::MAX);
-        if self.chains.neighbours(kept).len() <= MOST_EAGER_NEIGHBOURS {
+        if self.chains.neighbours(kept).len() <= MOST_EAGER_NEIGHBOURS && !self.is_hurried() {
             self.offer_neighbours(kept);
         } else {
             gained_neighbours.into_iter().for_each(|neighbour| self.offer(kept, neighbour));
@@ -82,6 +97,7 @@ impl Search<'_> {
         let pair = (one.min(other), one.max(other));
         if one != other && self.current_offer(pair).is_none() {
             let join = self.chains.best_join(pair.0, pair.1);
+            self.offers_made += 1;
             self.offers.insert(pair, (join, self.clock));
             self.queue.extend(join.map(|join| (join.gain.to_bits(), Reverse(pair))));
         }
