@@ -4,6 +4,7 @@ mod bench;
 mod codegen;
 mod conform;
 mod demo;
+mod package;
 mod workspace;
 
 use clap::Parser;
@@ -19,6 +20,8 @@ enum Task {
     Conform(conform::Options),
     /// Time each job beside its peers
     Bench(bench::Options),
+    /// Build and verify the crates as they would be published
+    Package(package::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -27,5 +30,6 @@ fn main() -> anyhow::Result<()> {
         Task::Codegen(options) => codegen::run(&options),
         Task::Conform(options) => conform::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Package(options) => package::run(&options),
     }
 }

@@ -33,6 +33,8 @@ pub fn measure(command: &mut Command) -> Result<Cost> {
 fn run_once(command: &mut Command) -> Result<Cost> {
     let mut messages = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(messages.try_clone()?);
+    // Linux starts a child's peak memory at its parent's, which this brings down to the present.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
     let start = Instant::now();
     let used = command.spawn().with_context(|| format!("cannot run {command:?}"))?.wait4()?;
     let wall = start.elapsed();

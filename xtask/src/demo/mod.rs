@@ -24,18 +24,21 @@ pub fn run() -> Result<()> {
     let binaries = workspace::build(&Tool::ALL, "dev")?;
     std::fs::create_dir_all(root().join("target/demo"))?;
     for (tool, binary) in Tool::ALL.into_iter().zip(binaries) {
-        let steps = match tool {
-            Tool::DwarfStats => dwarf_stats::STEPS,
-            Tool::CfgProto => cfg_proto::STEPS,
-            Tool::BgvGraph => bgv_graph::STEPS,
-            Tool::JvmBranches => jvm_branches::STEPS,
-            Tool::RvsdgTrace => rvsdg_trace::STEPS,
-        };
-        for step in steps {
+        for step in steps(tool) {
             println!("\n# {}\n$ {} {}", step.shows, tool.name(), step.arguments.join(" "));
             let status = Command::new(&binary).args(step.arguments).current_dir(root()).status()?;
             ensure!(status.success(), "{} failed ({status})", tool.name());
         }
     }
     Ok(())
+}
+
+pub fn steps(tool: Tool) -> &'static [Step] {
+        match tool {
+            Tool::DwarfStats => dwarf_stats::STEPS,
+            Tool::CfgProto => cfg_proto::STEPS,
+            Tool::BgvGraph => bgv_graph::STEPS,
+            Tool::JvmBranches => jvm_branches::STEPS,
+            Tool::RvsdgTrace => rvsdg_trace::STEPS,
+        }
 }
