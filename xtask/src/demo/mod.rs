@@ -34,11 +34,11 @@ pub fn run() -> Result<()> {
 }
 
 pub fn steps(tool: Tool) -> &'static [Step] {
-        match tool {
-            Tool::DwarfStats => dwarf_stats::STEPS,
-            Tool::CfgProto => cfg_proto::STEPS,
-            Tool::BgvGraph => bgv_graph::STEPS,
-            Tool::JvmBranches => jvm_branches::STEPS,
-            Tool::RvsdgTrace => rvsdg_trace::STEPS,
-        }
+    match tool {
+        Tool::DwarfStats => dwarf_stats::STEPS,
+        Tool::CfgProto => cfg_proto::STEPS,
+        Tool::BgvGraph => bgv_graph::STEPS,
+        Tool::JvmBranches => jvm_branches::STEPS,
+        Tool::RvsdgTrace => rvsdg_trace::STEPS,
+    }
 }
