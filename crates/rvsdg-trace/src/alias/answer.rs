@@ -71,6 +71,7 @@ pub enum Reason {
 
 impl Reason {
     /// The answer that this reason gives where the pointers are no known distance apart.
+    #[inline]
     pub(crate) fn answer(self) -> Answer {
         let alias = match self {
             Reason::OverlappingOffsets

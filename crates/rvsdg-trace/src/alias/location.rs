@@ -32,7 +32,9 @@ pub struct Location {
 #[derive(Clone, Debug)]
 pub(super) struct Place {
     pub root: Root,
-    pub is_in_loop: bool,
+    is_in_loop: bool,
+    /// Where the access can start, relative to the root.
+    offsets: Spread,
     /// How many bytes of the object are certain to come before the access.
     before: u64,
     /// The least and the most that the size of the object can be.
@@ -45,7 +47,11 @@ pub(super) struct Place {
 impl Place {
     /// `None` if the access does not fit in the root's object.
     pub fn new(root: Root, is_in_loop: bool, size: Option<u64>, index_bits: u32) -> Option<Place> {
-        let offsets = root.shift.in_width(index_bits);
+        let mut offsets = root.shift.in_width(index_bits);
+        if root.pointee.size.is_some() && root.pointee.size == size && offsets.meets(0, 0) {
+            // The access fills the object.
+            offsets = Spread::ZERO;
+        }
         let before = if root.shift.is_exact { offsets.low.max(0) as u64 } else { 0 };
         let needed = before.saturating_add(size.unwrap_or(0));
         let most_size = root.pointee.size.unwrap_or(u64::MAX);
@@ -57,6 +63,7 @@ impl Place {
         (needed <= most_size).then_some(Place {
             root,
             is_in_loop,
+            offsets,
             before,
             least_size,
             most_size,
@@ -104,6 +111,16 @@ impl Location {
             }
         }
         last.answer()
+    }
+
+    /// The answer if each can be at just one place, from one instance of one root.
+    pub(super) fn compare_only_places(&self, other: &Location) -> Option<Answer> {
+        let ([ours], [theirs]) = (&self.places[..], &other.places[..]) else { return None };
+        let is_one_root = ours.root.identity == theirs.root.identity
+            && !(ours.root.is_stale || theirs.root.is_stale);
+        let bytes = ours.offsets.constant()?.wrapping_sub(theirs.offsets.constant()?);
+        is_one_root
+            .then(|| self.at_distance(other, Spread::exactly(bytes).wrapped(self.index_bits)))
     }
 
     fn compare_offsets(

@@ -96,7 +96,8 @@ impl<'g, L: Semantics> AliasAnalysis<'g, L> {
             || (first.decider.is_some() && first.decider == second.decider);
         if is_comparable
             && may_be_related
-            && let Some(answer) = self.by_distance(first, second)
+            && let Some(answer) =
+                first.compare_only_places(second).or_else(|| self.by_distance(first, second))
         {
             return answer;
         }

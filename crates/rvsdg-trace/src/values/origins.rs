@@ -34,7 +34,7 @@ impl<L: Semantics> ValueTracer<'_, L> {
         let mut pending = vec![Origin { value: pointer, offset: Some(0), via_back_edge: false }];
         let mut is_complete = true;
         while let Some(mut next) = pending.pop() {
-            // Predicates tell of the latest iteration, but so they do in each earlier one.
+            // A dead end supplies nothing.
             let Some(value) = self.tracer.follow(next.value, |_| {}) else { continue };
             next.value = value;
             let before = seen.get(&value).copied();

@@ -15,8 +15,8 @@ const STATE_EDGE: Rgb = Rgb(0xcf222e);
 impl<L: Language> View<'_, L> {
     /// The regions as nested frames, with the `marked` values singled out.
     ///
-    /// A gamma or theta has a box for its inputs and one for its outputs, and each region one for
-    /// its arguments. Fails past [`MAX_DRAWN_NODES`].
+    /// Each region has a box for its arguments, and each gamma or theta one for its
+    /// outputs. Fails past [`MAX_DRAWN_NODES`].
     pub fn diagram(&self, marked: &[ValueId]) -> Result<Diagram> {
         let count = self.visits().filter(|visit| matches!(visit, Visit::Node(_))).count();
         if count > MAX_DRAWN_NODES {

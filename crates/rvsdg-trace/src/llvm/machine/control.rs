@@ -148,7 +148,9 @@ impl<'m> Machine<'m> {
             Callee::Intrinsic(symbol) => {
                 self.call_intrinsic(node, self.graph.language().symbol_name(symbol), operands)?
             }
-            Callee::Assembly => return Err(Stop::Unsupported("inline assembly".to_owned())),
+            // An output is tied to the first input.
+            Callee::Assembly { is_empty: true } => operands.first().cloned().unwrap_or(Value::Zero),
+            Callee::Assembly { .. } => return Err(Stop::Unsupported("inline assembly".to_owned())),
             Callee::Input(_) => match self.code.get(&operands[0].address()?) {
                 Some(&Ok(function)) => {
                     return self.enter_function(function, Some(node), &operands[1..]);

@@ -257,7 +257,10 @@ pub enum Callee {
     /// An intrinsic, which is no input.
     Intrinsic(SymbolId),
     /// Inline assembly.
-    Assembly,
+    Assembly {
+        /// Whether it has no instructions, and so only hides values from the optimiser.
+        is_empty: bool,
+    },
 }
 
 impl Callee {

@@ -37,7 +37,7 @@ impl Language for Llvm {
                     return format!("call @{}", self.symbol_name(symbol));
                 }
                 Callee::Input(None) => "call",
-                Callee::Assembly => "asm",
+                Callee::Assembly { .. } => "asm",
             },
             Operation::Match(cases) => {
                 let shown =

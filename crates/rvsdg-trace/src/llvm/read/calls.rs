@@ -51,9 +51,9 @@ impl Parser<'_> {
             while !self.lexer.word().is_empty() {
                 self.lexer.advance();
             }
-            self.lexer.quoted()?;
+            let is_empty = self.lexer.quoted()? == "\"\"";
             self.lexer.expect(b',')?;
-            return self.lexer.quoted().map(|_| Callee::Assembly);
+            return self.lexer.quoted().map(|_| Callee::Assembly { is_empty });
         }
         if matches!(self.lexer.token, Token::Global(name) if name.starts_with("llvm.")) {
             return self.symbol().map(Callee::Intrinsic);

@@ -8,6 +8,8 @@ use super::lexer::{Token, unescape};
 use super::syntax::Local;
 use crate::llvm::model::{Name, TypeId};
 
+const MAX_REUSED_NAMES: usize = 4096;
+
 #[derive(Default)]
 pub(super) struct Locals<'t> {
     pub list: Vec<Local>,
@@ -21,7 +23,15 @@ pub(super) struct Locals<'t> {
 impl Locals<'_> {
     /// Gives the function's locals, and is ready for the next.
     pub fn take(&mut self) -> Vec<Local> {
-        std::mem::take(self).list
+        // The tables are used again, unless they are so large that clearing them is the greater cost.
+        if self.list.len() > MAX_REUSED_NAMES {
+            return std::mem::take(self).list;
+        }
+        self.pending.clear();
+        self.by_number.clear();
+        self.by_text.clear();
+        self.next_number = 0;
+        self.list.split_off(0)
     }
 }
 

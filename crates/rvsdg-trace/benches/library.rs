@@ -1,0 +1,57 @@
+//! The library's entry points on a small and a large module of the corpus in `IRLENS_CORPUS`.
+
+use divan::Bencher;
+use irlens_input::Input;
+use rvsdg_trace::llvm::{Module, Pairs};
+use rvsdg_trace::{AliasAnalysis, Iterations, ValueSettings, ValueTracer};
+
+const MODULES: [&str; 2] = ["zlib.O2.clang22", "sqlite.O2.clang22"];
+
+fn main() {
+    divan::main();
+}
+
+/// Nothing is timed without the corpus.
+fn text(name: &str) -> Option<Input> {
+    Input::open(format!("{}/llvm/modules/{name}.ll.xz", std::env::var("IRLENS_CORPUS").ok()?)).ok()
+}
+
+fn with_module<T>(bencher: Bencher, name: &str, work: impl Fn(&Module) -> T) {
+    if let Some(text) = text(name) {
+        let module = Module::parse(text).unwrap();
+        bencher.bench_local(|| work(&module));
+    }
+}
+
+#[divan::bench(args = MODULES, sample_count = 5)]
+fn parse(bencher: Bencher, name: &str) {
+    if let Some(text) = text(name) {
+        bencher.bench_local(|| Module::parse(&text).unwrap());
+    }
+}
+
+#[divan::bench(args = MODULES, sample_count = 5)]
+fn verify(bencher: Bencher, name: &str) {
+    with_module(bencher, name, |module| module.graph().verify());
+}
+
+#[divan::bench(args = MODULES, sample_count = 5)]
+fn trace_every_value(bencher: Bencher, name: &str) {
+    with_module(bencher, name, |module| {
+        let mut tracer = ValueTracer::new(module.graph(), ValueSettings::default());
+        let values = module.functions().iter().flat_map(|function| function.named_values());
+        values.filter(|&(_, value)| tracer.origin(value) != value).count()
+    });
+}
+
+#[divan::bench(args = MODULES, sample_count = 5)]
+fn prepare_alias_analysis(bencher: Bencher, name: &str) {
+    with_module(bencher, name, |module| drop(AliasAnalysis::new(module.graph())));
+}
+
+#[divan::bench(args = MODULES, sample_count = 5)]
+fn all_pairs(bencher: Bencher, name: &str) {
+    with_module(bencher, name, |module| {
+        Pairs::new(module, Iterations::Same).count(module.functions())
+    });
+}

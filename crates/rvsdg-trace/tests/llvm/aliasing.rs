@@ -1,0 +1,180 @@
+use rvsdg_trace::Iterations;
+use rvsdg_trace::llvm::Pairs;
+
+use crate::module;
+
+/// Each pair is two pointers, as `name` or `name:size`; the size is 4 unless given.
+#[track_caller]
+fn check(text: &str, iterations: Iterations, expected: &[(&str, &str)]) {
+    let module = module(text);
+    let mut analysis = Pairs::new(&module, iterations);
+    for (answer, pairs) in expected {
+        for pair in pairs.split(", ") {
+            let pointers = <[&str; 2]>::from(pair.split_once(' ').unwrap());
+            let [a, b] = pointers.map(|p| {
+                p.split_once(':').map_or((p, Some(4)), |(p, size)| (p, size.parse().ok()))
+            });
+            for pointers in [[a, b], [b, a]] {
+                let report = analysis.ask(module.function("f").unwrap(), pointers).unwrap();
+                assert_eq!(report.answer, *answer, "{pair}: {}", report.reason);
+            }
+        }
+    }
+}
+
+#[test]
+fn objects_sizes_and_escapes() {
+    let text = "@g = global i32 0\n @h = global i16 0\n @arr = global [10 x i32] zeroinitializer
+        declare ptr @get(ptr, ptr, ptr)
+        define void @f(ptr %from, i64 %i) {
+          %l1 = alloca i32
+          %l2 = alloca i32
+          %r = call ptr @get(ptr %l2, ptr @g, ptr @h)
+          %r2 = getelementptr inbounds i8, ptr %r, i64 2
+          %loaded = load ptr, ptr %from
+          %q = getelementptr inbounds i8, ptr %loaded, i64 8
+          %q8 = getelementptr inbounds i8, ptr %q, i64 8
+          %back = getelementptr inbounds i8, ptr %q8, i64 -8
+          %arr4 = getelementptr inbounds i8, ptr @arr, i64 4
+          %arr8 = getelementptr inbounds i8, ptr @arr, i64 8
+          %arr12 = getelementptr inbounds i8, ptr @arr, i64 12
+          %u = getelementptr inbounds i32, ptr @arr, i64 %i
+          ret void
+        }";
+    check(
+        text,
+        Iterations::Same,
+        &[
+            ("no", "@g @h:2, @g arr4, l2 l1, l2 @g, l2 @arr, l2 arr4, l1 r, q:8 q8:8, q:8 q8:16"),
+            ("no", "@arr:8 q, arr4 q, q @g, u @g, r:5 @g, r2:2 l2:2, r2:2 @arr:2"),
+            (
+                "may",
+                "l2 r, @arr:9 q, arr4:5 q, arr8 q, arr12 q, u @arr, u arr4, u arr8, u arr12, u q",
+            ),
+            ("may", "r @g, r:40 @arr, r:40 arr12, r2:2 l2:3, r2:2 @arr:3, r2:2 arr4:2"),
+            ("partial", "q:9 q8:8"),
+            ("must", "q back"),
+        ],
+    );
+}
+
+#[test]
+fn branches_and_selects() {
+    let text = "define void @f(ptr %x, i1 %t) {
+          %a = alloca i32
+          %b = alloca [8 x i8]
+          %c = alloca [8 x i8]
+          br i1 %t, label %then, label %join
+        then:
+          br label %join
+        join:
+          %m = phi ptr [ %a, %0 ], [ %b, %then ]
+          %n = phi ptr [ %b, %0 ], [ %a, %then ]
+          %m4 = getelementptr inbounds i8, ptr %m, i64 4
+          %c4 = getelementptr inbounds i8, ptr %c, i64 4
+          %s = select i1 %t, ptr %c, ptr %c4
+          %k = select i1 %t, ptr %c4, ptr %c4
+          ret void
+        }";
+    check(
+        text,
+        Iterations::Same,
+        &[
+            ("no", "x a, x b, x c, x c4, x m, x s, m c, m c4, m s, s a, s b, k c, m n"),
+            ("no", "m:8 a, m:9 b, m4:1 a:1, m4 b, m4:5 b:8, m m4"),
+            ("may", "m a, m b, s c, s c4"),
+            ("partial", "m:5 m4, m4 b:5, s:8 c4"),
+            ("must", "k c4, m:8 b, s:8 c"),
+        ],
+    );
+}
+
+const WALK: &str = "@table = global [10 x i32] zeroinitializer
+    declare void @keep(ptr)
+    declare ptr @next()
+    define void @f(ptr %x, i1 %t) {
+      %local = alloca [10 x i32]
+      %escaped = alloca i32
+      call void @keep(ptr %escaped)
+      br label %loop
+    loop:
+      %p = phi ptr [ %local, %0 ], [ %p4, %loop ]
+      %w = phi ptr [ @table, %0 ], [ %w4, %loop ]
+      %previous = phi ptr [ undef, %0 ], [ %current, %loop ]
+      %current = call ptr @next()
+      %current4 = getelementptr inbounds i8, ptr %current, i64 4
+      %p4 = getelementptr inbounds i32, ptr %p, i64 1
+      %w4 = getelementptr inbounds i32, ptr %w, i64 1
+      br i1 %t, label %loop, label %end
+    end:
+      %after = getelementptr inbounds i8, ptr %p, i64 0
+      ret void
+    }";
+
+#[test]
+fn loops() {
+    let always = [
+        ("no", "p w, p @table, p x, w local, after w, after @table, after x, escaped x, p4 local"),
+        ("may", "p local, after local, w @table, w x, previous current, previous current4"),
+    ];
+    check(WALK, Iterations::Same, &always);
+    check(WALK, Iterations::Any, &always);
+    check(WALK, Iterations::Same, &[("no", "p p4, current current4"), ("must", "p p")]);
+    check(WALK, Iterations::Any, &[("may", "p p4, current current4, p p"), ("must", "x x")]);
+}
+
+#[test]
+fn promises_count_only_where_they_are_made() {
+    let text = "@m = global [64 x i32] zeroinitializer
+        @outside = external global { i32, [0 x i32] }
+        @weak = weak global i8 0
+        @secret = internal global i32 0
+        @other = alias i32, ptr @m
+        declare void @peek(ptr captures(none))
+        declare noalias ptr @malloc(i64) allocsize(0)
+        define void @f(ptr %a, ptr noalias %only, i64 %i, i64 %j, i32 %k) {
+          %free = getelementptr i8, ptr %a, i64 16
+          %bound = getelementptr inbounds i8, ptr %a, i64 16
+          %flexible = getelementptr inbounds i8, ptr @outside, i64 4
+          %bits = getelementptr <8 x i1>, ptr %a, i64 16
+          %x = getelementptr inbounds [3 x i32], ptr %a, i64 %i, i64 0
+          %y = getelementptr inbounds [3 x i32], ptr %a, i64 %j, i64 1
+          %wild = getelementptr [3 x i32], ptr %a, i64 %j, i64 1
+          %k1 = add i32 %k, 1
+          %at = getelementptr i32, ptr %a, i32 %k
+          %beside = getelementptr i32, ptr %a, i32 %k1
+          %heap = call ptr @malloc(i64 4)
+          call void @peek(ptr %heap)
+          %loaded = load ptr, ptr %a, align 8
+          store i32 0, ptr @secret
+          store i8 0, ptr @weak
+          store i32 0, ptr @m
+          %odd = getelementptr i8, ptr %a, i64 4
+          store i32 0, ptr %odd, align 4
+          store i32 0, ptr %loaded, align 8
+          ret void
+        }";
+    check(
+        text,
+        Iterations::Same,
+        &[
+            (
+                "no",
+                "bound @m, x y, at beside, only a, only loaded, heap loaded, @secret a, odd loaded",
+            ),
+            ("may", "free @m, flexible a, x wild, @weak:1 a:8, bound loaded"),
+            ("must", "bits free"),
+        ],
+    );
+}
+
+#[test]
+fn offsets_wrap_at_the_index_width() {
+    let text = "target datalayout = \"e-p:32:32\"
+        define void @f(ptr %a) {
+          %far = getelementptr i8, ptr %a, i64 4294967300
+          %slot = getelementptr ptr, ptr %a, i32 1
+          ret void
+        }";
+    check(text, Iterations::Same, &[("must", "far slot"), ("no", "far a")]);
+}

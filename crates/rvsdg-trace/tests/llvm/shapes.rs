@@ -1,0 +1,76 @@
+//! Deep and long functions, on a small stack.
+
+use rvsdg_trace::llvm::{Pairs, RunSettings};
+use rvsdg_trace::{Iterations, Policy, TraceSettings};
+
+const SIZE: usize = 10_000;
+
+/// `piece(k)` starts block `bk` or defines `%pk`. The last block stores through `%q` and `%p`.
+fn exercise(piece: fn(usize) -> String, last: &str, expected: &'static str) {
+    let pieces: String = (0..SIZE).map(piece).collect();
+    let text = format!(
+        "define i32 @main(i1 %c) {{\n%p = alloca [8 x i8]\n%p0 = bitcast ptr %p to ptr\n%w0 = sext i32 4 to i64
+        br label %b0\n{pieces}b{SIZE}:\n%q = {last}\nstore i32 1, ptr %p\nstore i32 2, ptr %q\nbr label %end\nend:\nret i32 7\n}}"
+    );
+    let work = move || {
+        let module = crate::module(&text);
+        let function = &module.functions()[0];
+        assert!(module.stats().total.edges < 60 * SIZE);
+        let answer =
+            Pairs::new(&module, Iterations::Same).ask(function, [("p", None), ("q", None)]);
+        assert_eq!(answer.unwrap().answer, expected);
+        let trace =
+            module.trace(function, "q", TraceSettings::with_policy(Policy::IntoSubregions).into());
+        assert!(!trace.unwrap().dead_end);
+        assert_eq!(module.run(&mut Vec::new(), RunSettings::default()).unwrap().unwrap().status, 7);
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
+}
+
+const BESIDE: &str = "getelementptr i8, ptr %p, i64 4";
+
+#[test]
+fn early_exits() {
+    exercise(|k| format!("b{k}:\nbr i1 %c, label %end, label %b{}\n", k + 1), BESIDE, "no");
+}
+
+#[test]
+fn nested_loops() {
+    let piece = |k: usize| {
+        let (next, leave) =
+            (k + 1, k.checked_sub(1).map_or("end".into(), |outer| format!("l{outer}")));
+        let innermost = if next == SIZE {
+            format!("x:\nbr i1 %c, label %b{next}, label %l{k}\n")
+        } else {
+            String::new()
+        };
+        let inner = if next == SIZE { "x".into() } else { format!("b{next}") };
+        format!(
+            "b{k}:\nbr i1 %c, label %{inner}, label %{leave}\nl{k}:\nbr label %b{k}\n{innermost}"
+        )
+    };
+    exercise(piece, BESIDE, "no");
+}
+
+#[test]
+fn diamonds() {
+    let piece = |k: usize| {
+        format!(
+            "b{k}:\nbr i1 %c, label %t{k}, label %j{k}\nt{k}:\n%n{k} = getelementptr i8, ptr %p{k}, i64 4\nbr label %j{k}
+            j{k}:\n%p{0} = phi ptr [ %p{k}, %b{k} ], [ %n{k}, %t{k} ]\nbr label %b{0}\n",
+            k + 1
+        )
+    };
+    exercise(piece, &format!("bitcast ptr %p{SIZE} to ptr"), "may");
+}
+
+#[test]
+fn casts() {
+    let piece = |k| {
+        format!(
+            "b{k}:\n%t{k} = trunc i64 %w{k} to i32\n%w{0} = sext i32 %t{k} to i64\nbr label %b{0}\n",
+            k + 1
+        )
+    };
+    exercise(piece, &format!("getelementptr i8, ptr %p, i64 %w{SIZE}"), "no");
+}

@@ -1,0 +1,56 @@
+use serde_json::json;
+
+use crate::{SAMPLE, tool};
+
+#[test]
+fn stats_and_check_count_the_text_and_the_graph() {
+    let stats = tool(["stats", SAMPLE, "--json"]).json();
+    assert_eq!([&stats["functions"], &stats["thetas"]], [3, 3]);
+    assert!(tool(["check", SAMPLE]).succeeds().starts_with("ok: 3 functions"));
+}
+
+#[test]
+fn trace_gives_the_base_and_origins() {
+    let trace = tool(["trace", SAMPLE, "-f", "drift", "%y", "--json"]).json();
+    assert_eq!([&trace["base"], &trace["offset"]], [&json!("%arrayidx1"), &json!(4)]);
+    assert_eq!(
+        [&trace["origins"][0]["origin"], &trace["origins"][0]["offset"]],
+        [&json!("%all"), &json!(null)]
+    );
+}
+
+#[test]
+fn alias_answers_one_pair_or_all() {
+    let answer =
+        |p, q| tool(["alias", SAMPLE, "-f", "drift", p, q, "--json"]).json()["answer"].clone();
+    let answers =
+        [answer("%x", "%y"), answer("%x:8", "%y"), answer("%x", "%wind"), answer("%x", "%moved")];
+    assert_eq!(answers, ["no", "may", "may", "no"]);
+    let matrix = tool(["alias", SAMPLE, "-f", "drift", "--pairs"]).succeeds();
+    assert_eq!(matrix, "@ 4 drift\n0 4 \n1 4 ?\n3 4 ?N\n5 4 NNN\n");
+}
+
+#[test]
+fn run_prints_what_the_native_program_does() {
+    let finished = tool(["run", SAMPLE, "--audit"]).finish();
+    assert_eq!((finished.status, &finished.stdout[..]), (0, "x = 6\n"));
+    assert!(tool(["run", SAMPLE, "--max-steps", "10"]).fails().contains("limit of steps"));
+}
+
+#[test]
+fn show_writes_text_and_pictures() {
+    assert!(tool(["show", SAMPLE, "-f", "comma"]).succeeds().contains("repeat if"));
+    let folder = tempfile::tempdir().unwrap();
+    let picture = folder.path().join("drift.svg");
+    tool(["trace", SAMPLE, "-f", "drift", "%y", "-o"]).arg(&picture).succeeds();
+    assert!(std::fs::read_to_string(picture).unwrap().contains("theta"));
+}
+
+#[test]
+fn a_wrong_name_gets_a_suggestion() {
+    assert!(tool(["show", SAMPLE, "-f", "drfit"]).fails().ends_with("did you mean `drift`?"));
+    assert!(tool(["trace", SAMPLE, "-f", "drift", "%wnid"]).fails().contains("`%wind`"));
+    assert!(
+        tool(["alias", SAMPLE, "-f", "drift", "%count", "%x"]).fails().ends_with("not a pointer")
+    );
+}
