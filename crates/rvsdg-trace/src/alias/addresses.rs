@@ -17,6 +17,8 @@ pub(super) struct Address {
     /// A source that is not an offset from another: a root or a merge.
     pub base: ValueId,
     pub offset: Offset,
+    /// How many bytes of its object are certain to come before it.
+    pub depth: u64,
 }
 
 /// The distances that there can be between two pointers.
@@ -79,7 +81,15 @@ impl Addresses {
             {
                 let mut address = addresses.of(sources.of_used(*base));
                 let index_bits = sources.graph.index_bits(pointer).unwrap_or(64);
-                address.offset.add_move(sources, offset, indices, index_bits);
+                let mut step = Offset::ZERO;
+                step.add_move(sources, offset, indices, index_bits);
+                address.offset.add(&step, 1);
+                address.depth = match Shift::of(&step) {
+                    Shift { bytes, is_exact: true } => {
+                        address.depth.saturating_add_signed(bytes.low)
+                    }
+                    _ => 0,
+                };
                 if address.offset.terms.len() > MAX_TERMS {
                     address.offset.terms =
                         vec![Term::unknown(pointer, address.offset.variable_part())];
@@ -96,7 +106,11 @@ impl Addresses {
     }
 
     pub fn of(&self, source: ValueId) -> Address {
-        self.moved.get(&source).cloned().unwrap_or(Address { base: source, offset: Offset::ZERO })
+        self.moved.get(&source).cloned().unwrap_or(Address {
+            base: source,
+            offset: Offset::ZERO,
+            depth: 0,
+        })
     }
 
     pub fn base_of(&self, source: ValueId) -> ValueId {

@@ -45,14 +45,20 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// `None` if the access does not fit in the root's object.
-    pub fn new(root: Root, is_in_loop: bool, size: Option<u64>, index_bits: u32) -> Option<Place> {
+    /// `None` if the access, which is at least `depth` bytes in, does not fit in the root's object.
+    pub fn new(
+        root: Root,
+        is_in_loop: bool,
+        depth: u64,
+        size: Option<u64>,
+        index_bits: u32,
+    ) -> Option<Place> {
         let mut offsets = root.shift.in_width(index_bits);
         if root.pointee.size.is_some() && root.pointee.size == size && offsets.meets(0, 0) {
             // The access fills the object.
             offsets = Spread::ZERO;
         }
-        let before = if root.shift.is_exact { offsets.low.max(0) as u64 } else { 0 };
+        let before = if root.shift.is_exact { depth.max(offsets.low.max(0) as u64) } else { depth };
         let needed = before.saturating_add(size.unwrap_or(0));
         let most_size = root.pointee.size.unwrap_or(u64::MAX);
         let reach = match (root.pointee.size, size) {

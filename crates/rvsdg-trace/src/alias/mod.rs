@@ -150,7 +150,7 @@ impl<'g, L: Semantics> AliasAnalysis<'g, L> {
         };
         let place = |root: Root| {
             let is_in_loop = matches!(root.identity, Identity::Value(v) if sources.is_in_loop(v));
-            Place::new(root, is_in_loop, size, index_bits)
+            Place::new(root, is_in_loop, address.depth, size, index_bits)
         };
         let decider =
             addresses.rank(address.base).and_then(|rank| match addresses.merges[rank].1 {

@@ -140,6 +140,7 @@ fn promises_count_only_where_they_are_made() {
           %x = getelementptr inbounds [3 x i32], ptr %a, i64 %i, i64 0
           %y = getelementptr inbounds [3 x i32], ptr %a, i64 %j, i64 1
           %wild = getelementptr [3 x i32], ptr %a, i64 %j, i64 1
+          %field = getelementptr inbounds i8, ptr %x, i64 4
           %k1 = add i32 %k, 1
           %at = getelementptr i32, ptr %a, i32 %k
           %beside = getelementptr i32, ptr %a, i32 %k1
@@ -160,9 +161,9 @@ fn promises_count_only_where_they_are_made() {
         &[
             (
                 "no",
-                "bound @m, x y, at beside, only a, only loaded, heap loaded, @secret a, odd loaded",
+                "bound @m, field @m, x y, at beside, only a, only loaded, heap loaded, @secret a, odd loaded",
             ),
-            ("may", "free @m, flexible a, x wild, @weak:1 a:8, bound loaded"),
+            ("may", "free @m, x @m, wild @m, flexible a, x wild, @weak:1 a:8, bound loaded"),
             ("must", "bits free"),
         ],
     );

@@ -15,8 +15,9 @@ use crate::{
 
 /// How many executions of each node are checked.
 const EXECUTIONS: u32 = 32;
-/// How many accesses of earlier iterations are kept in each call.
-const EARLIER_ACCESSES: usize = 64;
+/// After its first execution, an access is compared with this many of its own iteration, and this
+/// many of earlier ones.
+const RECENT_ACCESSES: usize = 64;
 const MAX_CONTRADICTIONS: usize = 10;
 
 pub(super) struct Audit<'m> {
@@ -95,7 +96,7 @@ impl<'m> Audit<'m> {
         if let Some(start) = call.loops.pop().filter(|_| repeats) {
             call.loops.push(start);
             call.earlier.extend(call.latest.drain(start..));
-            call.earlier.drain(..call.earlier.len().saturating_sub(EARLIER_ACCESSES));
+            call.earlier.drain(..call.earlier.len().saturating_sub(RECENT_ACCESSES));
         }
     }
 
@@ -160,8 +161,10 @@ impl<'m> Audit<'m> {
         self.locations.insert(node, self.analysis.access(node)?);
 
         let call = self.calls.last_mut()?;
-        let same = call.latest.iter().map(|&other| (other, Iterations::Same));
-        let any = call.latest.iter().chain(&call.earlier).map(|&other| (other, Iterations::Any));
+        let count = if self.executions[node.index()] == 1 { usize::MAX } else { RECENT_ACCESSES };
+        let same = call.latest.iter().rev().take(count).map(|&other| (other, Iterations::Same));
+        let recent = call.latest.iter().rev().take(RECENT_ACCESSES);
+        let any = recent.chain(&call.earlier).map(|&other| (other, Iterations::Any));
         let others: Vec<_> = same.chain(any).collect();
         call.latest.push(touch);
         for (other, iterations) in others {
