@@ -41,7 +41,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     if let Some(module) = bench.setting("module") {
         all_pairs(bench, "own module", &module.to_string_lossy())?;
     }
-    for name in ["duff.O2", "rust_fmt_enums.O2"] {
+    for name in ["duff.O2", "csmith035.O2"] {
         let file = unpack(bench, "exec", name)?;
         let interpreter = bench.peer("lli (JIT)", [&file]);
         bench.job(&format!("run {name}"), bench.ours(["run", &file]), [interpreter])?;
