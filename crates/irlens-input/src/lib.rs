@@ -15,6 +15,8 @@
 
 mod compression;
 mod cursor;
+#[cfg(feature = "demangle")]
+mod demangle;
 mod error;
 mod input;
 pub mod limits;
@@ -23,6 +25,8 @@ mod suggest;
 mod text;
 
 pub use cursor::Cursor;
+#[cfg(feature = "demangle")]
+pub use demangle::{demangle, is_legacy_rust};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use input::Input;
 pub use stream::Stream;

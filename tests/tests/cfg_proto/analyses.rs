@@ -72,3 +72,16 @@ fn show_draws_a_function_and_suggests_names() {
     assert_contains(&folder.read("run.dot"), "dispatch");
     assert_contains(&folder.run("show walk.txtpb -f dispach").fails(), "did you mean `dispatch`");
 }
+
+#[test]
+fn people_see_and_give_demangled_names() {
+    let folder = Folder::new();
+    let mangled = folder.read("walk.txtpb").replace("\"dispatch\"", "\"_ZN2vm8dispatchEi\"");
+    folder.write("in", mangled);
+    for name in ["_ZN2vm8dispatchEi", "vm::dispatch", "vm::dispatch(int)"] {
+        let listing = folder.run(&format!("show in -f {name}")).succeeds();
+        assert_contains(&listing, "vm::dispatch(int): 9 blocks");
+    }
+    assert_contains(&folder.run("stats in").succeeds(), "vm::dispatch(int):0");
+    assert_contains(&folder.run("stats in --json").succeeds(), "_ZN2vm8dispatchEi");
+}

@@ -123,7 +123,7 @@ impl Verification {
                     self.add_fault(
                         FaultKind::Misordered,
                         Some(name),
-                        format!("lies before `{}`", last.name),
+                        format!("lies before `{}`", irlens_input::demangle(&last.name.to_string())),
                     );
                 }
                 _ => self.ordered_symbols += 1,

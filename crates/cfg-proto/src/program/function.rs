@@ -22,6 +22,11 @@ impl Function {
         self.names.first().map_or_else(|| format!("#{}", self.index), Name::to_string)
     }
 
+    /// The [`Function::title`], demangled.
+    pub fn readable_name(&self) -> String {
+        irlens_input::demangle(&self.title()).into_owned()
+    }
+
     /// Whether any of its blocks ran.
     pub fn is_hot(&self) -> bool {
         self.blocks.iter().any(|block| block.frequency > 0)

@@ -81,22 +81,32 @@ impl Program {
         self.functions().flat_map(|(function, _)| self.edges_from(function))
     }
 
-    /// The function with this symbol, or with the index N for `#N`.
+    /// The function with this symbol, or with the index N for `#N`. Failing that, the one with this
+    /// demangled name, whose template arguments and parameters may be left out.
     ///
     /// The error suggests near names, or lists the indices of functions that share the name.
     pub fn find(&self, name: &str) -> Result<FunctionRef> {
         let index = name.strip_prefix('#').and_then(|index| index.parse().ok());
         let is_named =
             |function: &Function| function.names.iter().any(|own| **own == *name.as_bytes());
-        let found: Vec<_> = self
-            .functions()
-            .filter(|(_, function)| Some(function.index) == index || is_named(function))
-            .collect();
+        let all_that = |test: &dyn Fn(&Function) -> bool| -> Vec<_> {
+            self.functions().filter(|(_, function)| test(function)).collect()
+        };
+        let mut found = all_that(&|function| Some(function.index) == index || is_named(function));
+        if found.is_empty() {
+            found = all_that(&|function| {
+                let rest =
+                    function.readable_name().strip_prefix(name).map(|rest| rest.chars().next());
+                matches!(rest, Some(None | Some('(' | '<')))
+            });
+        }
         match found[..] {
             [(only, _)] => Ok(only),
-            [] => {
-                Err(Error::no_match("function", name, self.functions.iter().map(Function::title)))
-            }
+            [] => Err(Error::no_match(
+                "function",
+                name,
+                self.functions.iter().map(Function::readable_name),
+            )),
             _ => {
                 let indices: Vec<_> =
                     found.iter().map(|(_, twin)| format!("`#{}`", twin.index)).collect();

@@ -27,7 +27,7 @@ pub fn diagram(program: &Program, reference: FunctionRef) -> Diagram {
         ends.for_each(|block| is_drawn[block.position()] = true);
     }
 
-    let mut diagram = Diagram::new(function.title());
+    let mut diagram = Diagram::new(function.readable_name());
     let mut nodes = BTreeMap::new();
     for (at, block) in program.blocks(reference).filter(|(at, _)| is_drawn[at.position()]) {
         nodes.insert(at, diagram.add_node(block_node(block, hottest)));
@@ -63,7 +63,8 @@ fn block_node(block: &Block, hottest: u64) -> Node {
 
 fn callee_node(program: &Program, sink: crate::BlockRef) -> Node {
     let callee = &program[sink.function()];
-    let mut node = Node::new(format!("f{}b{}", callee.index, program[sink].id), callee.title());
+    let mut node =
+        Node::new(format!("f{}b{}", callee.index, program[sink].id), callee.readable_name());
     (node.kind, node.shape) = ("function".to_owned(), Shape::Oval);
     node
 }

@@ -23,7 +23,7 @@ pub fn listing(program: &Program, reference: FunctionRef) -> Document {
     document
         .heading(&format!(
             "{}: {}",
-            function.title(),
+            function.readable_name(),
             counted(function.blocks.len() as u64, "block")
         ))
         .table(table);
@@ -38,9 +38,9 @@ fn edges(program: &Program, block: &Block, hottest: u64) -> Text {
     let mut text = Text::new();
     for edge in edges {
         match edge.kind {
-            EdgeKind::Call => {
-                text.plain("call ").push(Style::Name, &program[edge.sink.function()].title())
-            }
+            EdgeKind::Call => text
+                .plain("call ")
+                .push(Style::Name, &program[edge.sink.function()].readable_name()),
             _ => text.display(Style::Plain, format_args!("-> {}", program[edge.sink].id)),
         };
         text.display(style(edge.weight, hottest), format_args!(" ({})", grouped(edge.weight)))

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use irlens_report::{Cell, Column, Document, Style, Table, Text, counted, grouped};
 
-use super::note_omitted;
+use super::{name, note_omitted};
 use crate::{Fault, FaultKind, Score, Verification};
 
 /// A score, and the `top` functions that earn most of it.
@@ -15,7 +15,7 @@ pub fn score(score: &Score, top: usize) -> Document {
         table.row([
             rounded(function.score),
             rounded(function.call_score),
-            Text::styled(Style::Name, &function.function).into(),
+            name(&function.function).into(),
         ]);
     }
     let [within, calls] =
@@ -55,10 +55,7 @@ pub fn verification(result: &Verification, top: usize) -> Document {
     for (kind, faults) in by_kind {
         let mut table = Table::new(["function", "fault"].map(Column::left));
         for fault in faults.iter().take(top) {
-            table.row([
-                Text::styled(Style::Name, &fault.function).into(),
-                fault.detail.as_str().into(),
-            ]);
+            table.row([name(&fault.function).into(), fault.detail.as_str().into()]);
         }
         note_omitted(document.paragraph(kind.cure()).table(table), faults.len(), top);
     }

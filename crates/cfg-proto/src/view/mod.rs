@@ -10,6 +10,7 @@ mod profile;
 #[cfg(feature = "draw")]
 pub use diagram::diagram;
 pub use function::listing;
+use irlens_input::demangle;
 use irlens_report::{Document, Style, Text, grouped};
 pub use layout::{score, score_change, verification};
 pub use map::{map_listing, map_table};
@@ -25,6 +26,11 @@ fn flag_words(flags: BlockFlags) -> impl Iterator<Item = &'static str> {
         (flags.has_return && !flags.has_tail_call, "returns"),
     ];
     words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word))
+}
+
+/// A function's symbol as it reads in source.
+fn name(symbol: &str) -> Text {
+    Text::styled(Style::Name, &demangle(symbol))
 }
 
 /// How hot `weight` is beside `hottest`, from 0 to 1. The root keeps warm code apart from cold.

@@ -1,6 +1,6 @@
 use irlens_report::{Cell, Column, Document, Style, Table, Text, counted, grouped};
 
-use super::note_omitted;
+use super::{name, note_omitted};
 use crate::{Change, Check, Diff, EdgeName, Stats};
 
 /// The totals, then the hottest functions and edges.
@@ -30,7 +30,7 @@ pub fn stats(stats: &Stats) -> Document {
             [Cell::number(function.executed_bytes), share]
                 .into_iter()
                 .chain(counts)
-                .chain([name(&function.function)]),
+                .chain([name(&function.function).into()]),
         );
     }
     let mut edges = table(&["weight"], &["kind", "from", "to"]);
@@ -102,7 +102,7 @@ pub fn diff(diff: &Diff, top: usize) -> Document {
         functions.row(
             weights(function.old_weight, function.new_weight)
                 .into_iter()
-                .chain([what.into(), name(&function.function)]),
+                .chain([what.into(), name(&function.function).into()]),
         );
     }
     let mut edges = table(&["old", "new", "change"], &["kind", "from", "to"]);
@@ -128,12 +128,8 @@ fn table(numbers: &[&str], words: &[&str]) -> Table {
     )
 }
 
-fn name(function: &str) -> Cell {
-    Text::styled(Style::Name, function).into()
-}
-
 fn block_cell(function: &str, id: u32) -> Cell {
-    let mut text = Text::styled(Style::Name, function);
+    let mut text = name(function);
     text.display(Style::Plain, format_args!(":{id}"));
     text.into()
 }
