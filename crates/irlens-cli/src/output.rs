@@ -108,7 +108,7 @@ impl Output {
 /// Writes one indented JSON value and a newline.
 pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> Result {
     // serde writes a few bytes at a time, which is slow through a trait object.
-    let mut out = std::io::BufWriter::new(out);
+    let mut out = std::io::BufWriter::with_capacity(128 << 10, out);
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)?;
     Ok(out.flush()?)
