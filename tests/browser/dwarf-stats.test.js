@@ -30,3 +30,8 @@ test("a missing source is said, and its lines still have their bytes", async (t)
   assert.match(await page.locator("#lines p").textContent(), /source not found/);
   assert.ok((await page.locator(".line").count()) > 5);
 });
+
+test("a file's box shows its name, and its path when pointed at", async (t) => {
+  const page = await open(t, make("files.html", ...report.slice(0, 3)));
+  assert.equal(await page.locator('[title^="src/lib.c\\a"]').textContent(), "279 lib.c");
+});

@@ -20,6 +20,9 @@ pub struct Companions {
     /// The Yul text of a resolc object or blob
     #[arg(long, value_name = "FILE", display_order = 702)]
     source: Option<PathBuf>,
+    /// Read only this part of a universal Mach-O file, such as arm64 or x86_64
+    #[arg(long, value_name = "NAME", display_order = 703)]
+    arch: Option<String>,
 }
 
 /// The same for the older of two binaries.
@@ -40,6 +43,7 @@ impl Companions {
         options.debug_file.clone_from(&self.debug_file);
         options.source_roots.clone_from(&self.source_root);
         options.yul_source.clone_from(&self.source);
+        options.architecture.clone_from(&self.arch);
         options
     }
 
@@ -53,7 +57,8 @@ impl Companions {
 
     pub fn for_old(&self, old: &OldCompanions) -> Companions {
         let source_root = [&old.old_source_root[..], &self.source_root].concat();
-        Companions { debug_file: old.old_debug_file.clone(), source_root, source: None }
+        let (debug_file, arch) = (old.old_debug_file.clone(), self.arch.clone());
+        Companions { debug_file, source_root, source: None, arch }
     }
 }
 

@@ -4,6 +4,7 @@ mod annotate;
 mod check;
 mod diff;
 mod flags;
+mod memory;
 mod messages;
 mod report;
 mod sections;

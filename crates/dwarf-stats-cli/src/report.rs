@@ -44,6 +44,13 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result {
         true => messages::damage(console, &report.problems),
         false => messages::source_problems(console, &report.problems),
     }
+    if let Some(filter) = options.filter.as_ref().filter(|_| report.groups.is_empty()) {
+        let keys: Vec<_> = options.by.iter().map(|key| key.name()).collect();
+        console.note(format!(
+            "no {} matches `{filter}`; --by picks what is searched",
+            keys.join(" or ")
+        ));
+    }
     let report = report.top(top.rows(form, if options.by.len() == 1 { 40 } else { 10 }));
     match form {
         Form::Html => {

@@ -1,5 +1,8 @@
 //! Spreading work over threads, where there is enough of it.
 
+use std::error::Error;
+use std::sync::LazyLock;
+
 use rayon::prelude::*;
 
 /// With less input than this, starting threads costs more than they save.
@@ -7,8 +10,15 @@ const WORTH_THREADS_BYTES: usize = 2 << 20;
 /// Results wait for the rest of their batch, so this bounds the memory that they hold.
 const BATCH_PER_THREAD: usize = 32;
 
+/// rayon panics if it must start threads and cannot, as under a memory limit. Its error has a
+/// source only then, and none if the program has set up the pool already.
+static HAS_THREADS: LazyLock<bool> = LazyLock::new(|| {
+    let started = rayon::ThreadPoolBuilder::new().build_global();
+    started.err().is_none_or(|error| error.source().is_none())
+});
+
 pub(crate) fn worth_threads(input_bytes: usize) -> bool {
-    input_bytes >= WORTH_THREADS_BYTES
+    input_bytes >= WORTH_THREADS_BYTES && *HAS_THREADS
 }
 
 /// Maps `items` through `work`, and yields the results in order on any number of threads.

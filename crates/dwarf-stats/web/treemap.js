@@ -35,6 +35,14 @@ function arrange(group, space) {
   return shown.map((child, index) => [child, boxes[index]]);
 }
 
+const paths = new Set(data.files.map((file) => file.path));
+
+/**
+ * A box shows only the start of its label, and paths differ at the end.
+ * @param {Group} group
+ */
+const caption = ({ label }) => (paths.has(label) ? label.slice(label.lastIndexOf("/") + 1) : label);
+
 /**
  * @param {Group} group
  * @param {Rectangle} box
@@ -44,7 +52,7 @@ function addBox(group, { x, y, width, height }, hue) {
   const box = Object.assign(create("button", ""), { className: "box" });
   const share = ((100 * group.bytes) / root.bytes).toFixed(1);
   box.title = `${group.label}\n${grouped(group.bytes)} bytes, ${share}%`;
-  if (width > 30 && height > 16) box.append(create("span", `${grouped(group.bytes)} ${group.label}`));
+  if (width > 30 && height > 16) box.append(create("span", `${grouped(group.bytes)} ${caption(group)}`));
   box.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px;--hue:${hue}`;
   box.addEventListener("click", () => choose(group));
   map.append(box);

@@ -52,3 +52,17 @@ fn damage_gives_an_answer_or_an_error() {
         run.stdin(&copy).answers_or_names("<stdin>");
     }
 }
+
+#[test]
+fn a_filter_that_matches_nothing_is_pointed_out() {
+    let run = dwarf_stats("report bin/c-gcc-dw5.elf --filter lib.c").finish();
+    assert!(run.status == 0 && run.stderr.contains("no function matches `lib.c`"), "{run:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_an_error() {
+    let script = "ulimit -v 150000; exec \"$0\" report - < /dev/zero";
+    let run = irlens_tests::Run::new("sh", ["-c", script, env!("CARGO_BIN_EXE_e2e-dwarf-stats")]);
+    assert_eq!(run.fails(), "not enough memory for this input");
+}

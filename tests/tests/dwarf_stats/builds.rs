@@ -111,3 +111,33 @@ fn objects_of_other_formats_agree_with_their_linked_files() {
         assert_eq!(report("lib.o"), report("lib.exe"), "{target}");
     }
 }
+
+/// Each part is for x86-64 or arm64, by the index, whatever it holds.
+fn universal(parts: [&[u8]; 2]) -> Vec<u8> {
+    let (mut words, mut offset) = (vec![0xcafe_babe, 2], 48);
+    for (part, processor) in parts.iter().zip([0x0100_0007, 0x0100_000c]) {
+        words.extend([processor, 0, offset, part.len() as u32, 0]);
+        offset += part.len() as u32;
+    }
+    words.into_iter().flat_map(u32::to_be_bytes).chain(parts.concat()).collect()
+}
+
+#[test]
+fn a_universal_file_is_the_sum_of_its_parts() {
+    let folder = tempdir().unwrap();
+    let [binary, dwarf, other] =
+        ["c-macho-arm64.macho", "c-macho-arm64.macho.dwarf", "c-gcc-dw5.elf"]
+            .map(|name| bytes_of(&format!("bin/{name}")));
+    write(&folder, "app", universal([&other, &binary]));
+    write(&folder, "app.dSYM/Contents/Resources/DWARF/app", universal([&other, &dwarf]));
+    let run = |arguments| dwarf_stats(arguments).in_folder(&folder);
+    let thin = dwarf_stats("report bin/c-macho-arm64.macho --json").json();
+    assert_eq!(run("report app --arch arm64 --json").json(), thin);
+    assert_eq!(run("sections app --arch arm64 --json").json()["file_bytes"], binary.len());
+    assert!(run("report app --arch ppc").fails().contains("ppc"));
+
+    let both = run("report app --json").finish();
+    assert!(both.stderr.contains("x86_64 and arm64 are summed"), "{both:?}");
+    let both = serde_json::from_str(&both.stdout).unwrap();
+    assert_eq!(total(rows(&both)), total(rows(&thin)) + 799);
+}

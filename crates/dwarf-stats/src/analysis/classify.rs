@@ -7,7 +7,7 @@ use std::sync::Arc;
 use irlens_input::{Error, ErrorKind, Result};
 use rustc_hash::FxHashMap;
 
-use super::value::Link;
+use super::stack::StackTree;
 use super::{Key, ReportOptions, Stack, Value};
 use crate::model::{
     CodeMap, FileId, FrameId, FunctionId, IndexSet, Location, Piece, Position, id_type,
@@ -44,9 +44,9 @@ pub(super) struct Classifier<'a> {
     numbered_classes: Vec<Class>,
     /// For the keys that need the source.
     location_classes: FxHashMap<Location, Class>,
-    /// The link in `stack_links` of each frame.
+    /// The link in `stacks` of each frame.
     stack_of_frame: Vec<u32>,
-    stack_links: Arc<Vec<Link>>,
+    stacks: Arc<StackTree>,
     /// The sources that could not be used.
     pub problems: Vec<Error>,
 }
@@ -66,7 +66,7 @@ impl<'a> Classifier<'a> {
             numbered_classes: Vec::new(),
             location_classes: FxHashMap::default(),
             stack_of_frame: Vec::new(),
-            stack_links: Arc::default(),
+            stacks: Arc::default(),
             problems: Vec::new(),
         };
         match key {
@@ -125,9 +125,7 @@ impl<'a> Classifier<'a> {
             Class::Solidity(file, line) => {
                 Value::Place { file: self.names[file.index()].clone(), line, column: None }
             }
-            Class::Stack(innermost) => {
-                Value::Stack(Stack { links: self.stack_links.clone(), innermost })
-            }
+            Class::Stack(innermost) => Value::Stack(Stack { tree: self.stacks.clone(), innermost }),
         }
     }
 
@@ -167,28 +165,21 @@ impl<'a> Classifier<'a> {
         })
     }
 
-    /// Makes one link of all the frames that have the same names and call sites all the way out.
     fn link_stacks(&mut self) {
-        let frame_count =
-            self.map.inline_frames.spans().iter().map(|span| span.value.index() + 1).max();
-        let frames = &self.map.frames[..frame_count.unwrap_or(0)];
-        let mut links = IndexSet::with_capacity_and_hasher(frames.len(), Default::default());
+        let spans = self.map.inline_frames.spans();
+        let frame_count = spans.iter().map(|span| span.value.index() + 1).max().unwrap_or(0);
+        let frames = &self.map.frames[..frame_count];
+        let unnamed = self.intern("?");
+        let mut names = vec![unnamed; self.map.functions.len()];
         for frame in frames {
-            let caller = frame.caller.map(|caller| self.stack_of_frame[caller.index()]);
-            let name = match self.function_class(frame.function) {
-                Class::Name(name) => name,
-                _ => self.intern("?"),
-            };
-            let site = frame.call.filter(|_| !self.options.stable).map(|call| call.position);
-            self.stack_of_frame
-                .push(links.insert_full((caller, name, site.unwrap_or_default())).0 as u32);
+            if let Class::Name(name) = self.function_class(frame.function) {
+                names[frame.function.index()] = name;
+            }
         }
-        let link = |(caller, name, site): (Option<u32>, NameId, Position)| Link {
-            caller,
-            function: self.names[name.index()].clone(),
-            call_site: (caller.is_some() && !self.options.stable).then_some(site),
-        };
-        self.stack_links = Arc::new(links.into_iter().map(link).collect());
+        let mut tree = StackTree { has_call_sites: !self.options.stable, ..StackTree::default() };
+        self.stack_of_frame = tree.link(frames, |function| names[function.index()]);
+        tree.names.extend(self.names.iter().cloned());
+        self.stacks = Arc::new(tree);
     }
 
     fn read_constructs(&mut self) {

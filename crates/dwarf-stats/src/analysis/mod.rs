@@ -9,6 +9,7 @@ mod json;
 mod key;
 mod moved_lines;
 mod report;
+mod stack;
 mod value;
 mod yul_stats;
 
@@ -18,5 +19,6 @@ pub use budget::{Budget, Finding, Verdict, check};
 pub use diff::{Change, Diff, diff};
 pub use key::Key;
 pub use report::{Group, Report, ReportOptions, report};
-pub use value::{Stack, Value};
+pub use stack::Stack;
+pub use value::Value;
 pub use yul_stats::{YulStats, yul_stats};

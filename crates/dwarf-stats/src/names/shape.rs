@@ -21,10 +21,24 @@ const LOOKALIKES: [&str; 14] = [
 
 /// The name that all instances of a template or generic function share.
 pub(crate) fn generic_name(name: &str) -> String {
-    match without_arguments(name) {
+    let bare = match without_arguments(name) {
         same if same.len() == name.len() => same,
         // Parameters differ between instances too.
         bare => without_parameters(&bare),
+    };
+    without_type_brackets(bare)
+}
+
+/// A method is `<a::Type>::f` in Rust's v0 mangling and `a::Type::f` in its legacy one. One program
+/// has both, where the standard library was built with the first.
+fn without_type_brackets(name: String) -> String {
+    match name.strip_prefix('<').and_then(|rest| rest.split_once(">::")) {
+        Some((path, rest))
+            if path.contains("::") && path.chars().all(|c| is_word(c) || c == ':') =>
+        {
+            format!("{path}::{rest}")
+        }
+        _ => name,
     }
 }
 
@@ -126,7 +140,8 @@ mod tests {
             ),
             ("core::ptr::drop_in_place::<fn() -> u8>", "core::ptr::drop_in_place", Some("core")),
             ("<&T as core::fmt::Debug>::fmt<u8>", "<&T as core::fmt::Debug>::fmt", Some("core")),
-            ("<alloc::vec::Vec<u8>>::push", "<alloc::vec::Vec>::push", Some("alloc")),
+            ("<alloc::vec::Vec<u8>>::push", "alloc::vec::Vec::push", Some("alloc")),
+            ("alloc::vec::Vec<T,A>::push<u8>", "alloc::vec::Vec::push", Some("alloc")),
             ("core::slice::<impl [T]>::iter<u8>", "core::slice::<impl [T]>::iter", Some("core")),
         ] {
             assert_eq!(generic_name(name), generic);

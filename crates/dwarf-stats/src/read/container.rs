@@ -5,7 +5,7 @@ use std::path::Path;
 use irlens_input::{Error, ErrorKind, Input, Result};
 use object::read::archive::{ArchiveFile, ArchiveMember};
 
-use super::Image;
+use super::{Image, Part};
 
 pub(super) enum Container {
     /// One linked file or object, as far as its first bytes tell.
@@ -16,7 +16,8 @@ pub(super) enum Container {
 }
 
 impl Container {
-    pub fn of(bytes: &[u8]) -> Result<Container> {
+    pub fn of(part: &Part) -> Result<Container> {
+        let bytes = part.bytes;
         if bytes.starts_with(&object::archive::MAGIC)
             || bytes.starts_with(&object::archive::THIN_MAGIC)
         {
@@ -25,20 +26,20 @@ impl Container {
         match bytes {
             [] => Err(Error::new(ErrorKind::Truncated, "the file is empty").at_offset(0)),
             #[cfg(feature = "polkavm")]
-            [b'P', b'V', b'M', 0, ..] => Ok(Container::Blob),
+            [b'P', b'V', b'M', 0, ..] if part.architecture.is_none() => Ok(Container::Blob),
             _ => Ok(Container::Single),
         }
     }
 }
 
 /// Calls `visit` with each member of an archive, or with why it is no object.
-pub(super) fn for_each_member(input: &Input, mut visit: impl FnMut(Result<Image>)) -> Result<()> {
-    let mut read_up_to = 0;
+pub(super) fn for_each_member(part: &Part, mut visit: impl FnMut(Result<Image>)) -> Result<()> {
+    let (input, mut read_up_to) = (part.input, 0);
     let damaged = |error: object::Error, offset| {
         Error::new(ErrorKind::Malformed, format!("damaged or cut archive: {error}"))
             .at_offset(offset)
     };
-    let archive = ArchiveFile::parse(&input[..]).map_err(|error| damaged(error, 0))?;
+    let archive = ArchiveFile::parse(part.bytes).map_err(|error| damaged(error, 0))?;
     for member in archive.members() {
         let member = member.map_err(|error| damaged(error, read_up_to))?;
         if member.is_thin() {
@@ -50,8 +51,8 @@ pub(super) fn for_each_member(input: &Input, mut visit: impl FnMut(Result<Image>
             continue;
         }
         let (start, size) = member.file_range();
-        let bytes = member.data(&input[..]).map_err(|error| damaged(error, start))?;
-        let name = format!("{}({})", input.path().display(), name_of(&member));
+        let bytes = member.data(part.bytes).map_err(|error| damaged(error, start))?;
+        let name = format!("{}({})", part.name().display(), name_of(&member));
         visit(Image::parse(input, bytes, name.into()));
         read_up_to = start + size;
     }

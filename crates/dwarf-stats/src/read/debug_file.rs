@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use irlens_input::{Error, ErrorKind, Input, Result};
 use object::{BinaryFormat, Object, ObjectKind, ObjectSection};
 
-use super::Image;
 use super::code_space::is_code;
+use super::{Image, universal};
 use crate::model::Search;
 
 /// Where distributions install debug files, below the root of a system or an unpacked package.
@@ -16,16 +16,29 @@ const DEBUG_FOLDER: &str = "usr/lib/debug";
 pub(super) fn find(image: &Image, search: &Search, named: Option<&Path>) -> Result<Option<Input>> {
     if let Some(path) = named {
         let input = Input::open(inside_bundle(path))?;
-        check_belongs(&Image::whole(&input)?, image)?;
+        check_belongs(&part_for(&input, image)?, image)?;
         return Ok(Some(input));
     }
     if image.has_line_tables() {
         return Ok(None);
     }
-    let fits =
-        |input: &Input| Image::whole(input).and_then(|debug| check_belongs(&debug, image)).is_ok();
+    let fits = |input: &Input| {
+        part_for(input, image).and_then(|debug| check_belongs(&debug, image)).is_ok()
+    };
     let mut opened = candidates(image, search).into_iter().flat_map(Input::open_regular);
     Ok(opened.find(fits))
+}
+
+/// Opens what [`find`] found for `image`.
+pub(super) fn open<'a>(found: Option<&'a Input>, image: &Image) -> Result<Option<Image<'a>>> {
+    found.map(|input| part_for(input, image)).transpose()
+}
+
+/// A universal debug file has a part for each part of its binary. If none fits, any will tell why.
+fn part_for<'a>(input: &'a Input, image: &Image) -> Result<Image<'a>> {
+    let parts = universal::parts(input, None)?;
+    let fitting = parts.iter().flat_map(Image::of).find(|part| identity(part) == identity(image));
+    fitting.map_or_else(|| Image::of(&parts[0]), Ok)
 }
 
 /// The file into which `dwz` moved what `image` shares with others, if it did.

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use irlens_input::{Error, ErrorKind, Input, Result};
 use object::{FileKind, Object, ObjectSection, SectionFlags, SectionIndex, elf};
 
+use super::Part;
+
 pub(super) struct Image<'a> {
     /// The file that holds the image: itself, or its archive.
     pub input: &'a Input,
@@ -17,6 +19,10 @@ pub(super) struct Image<'a> {
 impl<'a> Image<'a> {
     pub fn whole(input: &'a Input) -> Result<Image<'a>> {
         Image::parse(input, input, input.path().to_owned())
+    }
+
+    pub fn of(part: &Part<'a>) -> Result<Image<'a>> {
+        Image::parse(part.input, part.bytes, part.name())
     }
 
     pub fn parse(input: &'a Input, bytes: &'a [u8], name: PathBuf) -> Result<Image<'a>> {
@@ -80,7 +86,7 @@ fn parse_headers(bytes: &[u8]) -> Result<object::File<'_>> {
     let foreign = |cause| Err(Error::new(ErrorKind::Foreign, cause));
     match FileKind::parse(bytes) {
         Ok(FileKind::MachOFat32 | FileKind::MachOFat64) => {
-            foreign("a universal binary or a Java class; take one architecture with `lipo -thin`")
+            foreign("a Java class, or a universal file where one architecture is expected")
         }
         Err(_) if bytes.starts_with(LLVM_BITCODE) => {
             foreign("LLVM bitcode has no machine code yet; link it, or compile without -flto")

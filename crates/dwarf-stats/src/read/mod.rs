@@ -9,6 +9,7 @@ mod image;
 mod polkavm;
 mod sections;
 mod symbols;
+mod universal;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,7 @@ use container::Container;
 use image::Image;
 pub use sections::{FileSections, Section, SymbolSize, sections};
 use symbols::Symbol;
+use universal::Part;
 
 /// What to read of a binary, and where its companion files are.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +35,8 @@ pub struct ReadOptions {
     pub source_roots: Vec<PathBuf>,
     /// The Yul text of a resolc object or blob, if it is not where the debug information says.
     pub yul_source: Option<PathBuf>,
+    /// The part of a universal Mach-O file to read, such as `arm64`. Otherwise all are summed.
+    pub architecture: Option<String>,
 }
 
 impl ReadOptions {
@@ -56,7 +60,7 @@ pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<CodeMap> {
 pub fn read(input: &Input, options: &ReadOptions) -> Result<CodeMap> {
     let search = options.search(input);
     let mut map = CodeMap { search, detail: options.detail, ..CodeMap::default() };
-    read_container(&mut map, input, options).map_err(|error| error.in_file(input.path()))?;
+    read_parts(&mut map, input, options).map_err(|error| error.in_file(input.path()))?;
 
     let totals = &mut map.totals;
     for span in map.locations.spans() {
@@ -69,27 +73,37 @@ pub fn read(input: &Input, options: &ReadOptions) -> Result<CodeMap> {
     Ok(map)
 }
 
-fn read_container(map: &mut CodeMap, input: &Input, options: &ReadOptions) -> Result<()> {
-    match Container::of(input)? {
+fn read_parts(map: &mut CodeMap, input: &Input, options: &ReadOptions) -> Result<()> {
+    let parts = universal::parts(input, options.architecture.as_deref())?;
+    if parts.len() > 1 {
+        let names = universal::architectures(&parts).join(" and ");
+        let cause = format!("a universal file: {names} are summed; use --arch for one");
+        map.notes.push(Error::new(ErrorKind::Unsupported, cause).in_file(input.path()));
+    }
+    parts.iter().try_for_each(|part| read_part(map, part, options))
+}
+
+fn read_part(map: &mut CodeMap, part: &Part, options: &ReadOptions) -> Result<()> {
+    match Container::of(part)? {
         Container::Single => {
-            let image = Image::whole(input)?;
+            let image = Image::of(part)?;
             let debug_input = debug_file::find(&image, &map.search, options.debug_file.as_deref())?;
-            let debug_image = debug_input.as_ref().map(Image::whole).transpose()?;
+            let debug_image = debug_file::open(debug_input.as_ref(), &image)?;
             if debug_image.is_none() && !image.has_line_tables() {
                 map.notes.push(debug_file::advice(&image));
             }
             read_image(map, &image, debug_image.as_ref())
         }
-        Container::Archive => read_archive(map, input),
+        Container::Archive => read_archive(map, part),
         #[cfg(feature = "polkavm")]
-        Container::Blob => polkavm::read(map, input),
+        Container::Blob => polkavm::read(map, part.input),
     }
 }
 
-fn read_archive(map: &mut CodeMap, input: &Input) -> Result<()> {
+fn read_archive(map: &mut CodeMap, archive: &Part) -> Result<()> {
     map.totals.measures = Measure::ObjectCode;
     let mut has_line_tables = false;
-    container::for_each_member(input, |member| {
+    container::for_each_member(archive, |member| {
         let outcome = member.and_then(|image| {
             has_line_tables |= image.has_line_tables();
             read_image(map, &image, None)
@@ -102,7 +116,7 @@ fn read_archive(map: &mut CodeMap, input: &Input) -> Result<()> {
     })?;
     if !has_line_tables {
         let cause = "no member has debug information, so only symbols are known; compile with -g";
-        map.notes.push(Error::new(ErrorKind::NotFound, cause).in_file(input.path()));
+        map.notes.push(Error::new(ErrorKind::NotFound, cause).in_file(archive.name()));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::container::{self, Container};
-use super::{Image, ReadOptions, debug_file, symbols};
+use super::{Image, Part, ReadOptions, debug_file, symbols, universal};
 use crate::model::IndexMap;
 use crate::names::demangle;
 
@@ -57,7 +57,12 @@ pub struct SymbolSize {
 /// Accounts for every byte of `input`. The options tell where a stripped file's symbols are.
 pub fn sections(input: &Input, options: &ReadOptions) -> Result<FileSections> {
     let mut file = FileSections { file_bytes: input.len() as u64, ..FileSections::default() };
-    add_sections(&mut file, input, options).map_err(|error| error.in_file(input.path()))?;
+    let named = |error: Error| error.in_file(input.path());
+    let parts = universal::parts(input, options.architecture.as_deref()).map_err(named)?;
+    if options.architecture.is_some() {
+        file.file_bytes = parts.iter().map(|part| part.bytes.len() as u64).sum();
+    }
+    parts.iter().try_for_each(|part| add_sections(&mut file, part, options)).map_err(named)?;
     let in_sections: u64 = file.sections.iter().map(|section| section.bytes).sum();
     // The members of a thin archive lie outside it.
     file.file_bytes = file.file_bytes.max(in_sections);
@@ -72,23 +77,23 @@ impl Section {
     }
 }
 
-fn add_sections(file: &mut FileSections, input: &Input, options: &ReadOptions) -> Result<()> {
-    match Container::of(input)? {
+fn add_sections(file: &mut FileSections, part: &Part, options: &ReadOptions) -> Result<()> {
+    match Container::of(part)? {
         Container::Single => {
-            let image = Image::whole(input)?;
+            let image = Image::of(part)?;
             let named = options.debug_file.as_deref();
-            let debug_input = debug_file::find(&image, &options.search(input), named)?;
-            let debug_image = debug_input.as_ref().map(Image::whole).transpose()?;
-            file.sections = sections_of(&image, debug_image.as_ref());
+            let debug_input = debug_file::find(&image, &options.search(part.input), named)?;
+            let debug_image = debug_file::open(debug_input.as_ref(), &image)?;
+            file.sections.extend(sections_of(&image, debug_image.as_ref()));
             Ok(())
         }
-        Container::Archive => container::for_each_member(input, |member| match member {
+        Container::Archive => container::for_each_member(part, |member| match member {
             Ok(image) => file.sections.extend(sections_of(&image, None)),
             Err(error) if error.kind() == ErrorKind::Foreign => {}
             Err(error) => file.damage.push(error),
         }),
         #[cfg(feature = "polkavm")]
-        Container::Blob => super::polkavm::add_sections(file, input),
+        Container::Blob => super::polkavm::add_sections(file, part.input),
     }
 }
 

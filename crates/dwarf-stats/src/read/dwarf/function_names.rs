@@ -1,11 +1,15 @@
 //! Naming a function, through references that may lead to other units and files.
 
-use gimli::{AttributeValue, UnitOffset, constants};
+use gimli::{
+    AttributeValue, DebugStrOffset, DebuggingInformationEntry, Section, UnitOffset, constants,
+};
 
 use super::unit::Unit;
 use super::{Fault, Slice, Units};
 use crate::limits::MAX_NAME_STEPS;
 use crate::model::Function;
+
+const USUAL_ATTRIBUTES: usize = 12;
 
 /// An entry of some unit.
 #[derive(Clone, Copy)]
@@ -28,7 +32,10 @@ impl<'u, 'a> EntryRef<'u, 'a> {
     pub fn function(self) -> Result<Function, Fault> {
         let mut steps = 0;
         let declaration = self.declaration(&mut steps)?;
-        let owned = |text: Slice| text.to_string_lossy().into();
+        // The strict check is several times faster.
+        let owned = |text: Slice| {
+            text.to_string().map_or_else(|_| text.to_string_lossy().into(), Box::from)
+        };
         let scope = match declaration.linkage_name {
             Some(_) => String::new(),
             None => declaration.entry.scope(&mut steps)?,
@@ -56,17 +63,33 @@ impl<'u, 'a> EntryRef<'u, 'a> {
         Ok(EntryRef { units, unit, offset })
     }
 
+    fn text(self, value: AttributeValue<Slice<'a>>) -> gimli::Result<Slice<'a>> {
+        // Linkage names are long, and gimli looks for their end a byte at a time.
+        let strings = self.units.dwarf.debug_str.reader();
+        if let AttributeValue::DebugStrRef(DebugStrOffset(start)) = value
+            && let Some(length) = strings.get(start..).and_then(|rest| memchr::memchr(0, rest))
+        {
+            return Ok(strings.range(start..start + length));
+        }
+        self.units.dwarf.attr_string(&self.unit.dwarf, value)
+    }
+
     fn declaration(self, steps: &mut usize) -> Result<Declaration<'u, 'a>, Fault> {
         let mut found =
             Declaration { name: None, linkage_name: None, is_namespace: false, entry: self };
+        let mut entry = DebuggingInformationEntry::null();
+        entry.attrs.reserve(USUAL_ATTRIBUTES);
         loop {
             *steps += 1;
             if *steps > MAX_NAME_STEPS {
                 return Err(Fault::Invalid("the references for a name go round in a circle"));
             }
-            let EntryRef { units, unit, offset } = found.entry;
-            let entry = unit.dwarf.entry(offset)?;
-            let text = |value| units.dwarf.attr_string(&unit.dwarf, value).map(Some);
+            let EntryRef { unit, offset, .. } = found.entry;
+            unit.dwarf.entries_raw(Some(offset))?.read_entry(&mut entry)?;
+            if entry.is_null() {
+                return Err(Fault::Invalid("a reference leads to no entry"));
+            }
+            let text = |value| found.entry.text(value).map(Some);
             found.is_namespace = entry.tag() == constants::DW_TAG_namespace;
             let mut next = None;
             for attribute in entry.attrs() {

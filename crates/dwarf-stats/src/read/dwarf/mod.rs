@@ -93,7 +93,8 @@ impl<'a> DebugInfo<'a> {
         let unit_of_table = std::thread::scope(|scope| {
             // Unpacking the units is the longest step that cannot be divided, so it starts first.
             if worth_threads(self.sections.image.bytes.len()) {
-                scope.spawn(|| self.units());
+                // If no thread starts, the units are loaded when they are needed.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || self.units());
             }
             self.read_line_tables(map)
         })?;

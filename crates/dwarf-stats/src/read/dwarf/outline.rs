@@ -13,6 +13,8 @@ pub(super) struct Outline {
     pub code: Vec<CodeEntry>,
     /// The entries whose names qualify those inside them, in order.
     scopes: Vec<Scope>,
+    /// The last entry so far whose name may be asked for.
+    last_named: usize,
 }
 
 pub(super) struct CodeEntry {
@@ -39,8 +41,9 @@ struct Context {
 struct Shape<'a> {
     role: Role,
     has_children: bool,
-    /// The size of the first attributes, which is the same in every entry. Often that is all.
-    fixed_size: usize,
+    /// The size of the first and last attributes, which is the same in every entry. Often that is all.
+    fixed_before: usize,
+    fixed_after: usize,
     other_attributes: &'a [AttributeSpecification],
 }
 
@@ -62,11 +65,11 @@ impl Outline {
         let (root, length) = (unit.header.root_offset(), unit.header.length_including_self());
         while !rest.is_empty() {
             let offset = UnitOffset(length - rest.len());
-            let code = gimli::leb128::read::unsigned(&mut rest)?;
+            let code = abbreviation_code(&mut rest)?;
             if code == 0 {
                 let outer = outer_contexts.pop().unwrap_or_default();
                 if let Some(scope) = context.scope.filter(|_| context.scope != outer.scope) {
-                    outline.scopes[scope].end = offset;
+                    outline.close_scope(scope, offset);
                 }
                 context = outer;
                 continue;
@@ -105,6 +108,7 @@ impl Outline {
             Role::Function => Some(self.add_code(offset, None)),
             Role::Scope => None,
         };
+        self.last_named = offset.0;
         let scope = shape.has_children.then(|| {
             self.scopes.push(Scope {
                 start: offset,
@@ -116,9 +120,27 @@ impl Outline {
         Context { scope, code }
     }
 
+    /// Most scopes are declarations with only parameters in them, and are not kept.
+    #[inline]
+    fn close_scope(&mut self, index: usize, end: UnitOffset) {
+        match self.scopes[index].start.0 == self.last_named {
+            true => self.scopes.truncate(index),
+            false => self.scopes[index].end = end,
+        }
+    }
+
     fn add_code(&mut self, offset: UnitOffset, caller: Option<usize>) -> usize {
         self.code.push(CodeEntry { offset, caller });
         self.code.len() - 1
+    }
+}
+
+/// Most codes have one byte, and gimli's reader is a call away.
+#[inline]
+fn abbreviation_code(rest: &mut Slice) -> gimli::Result<u64> {
+    match rest.first() {
+        Some(&code @ ..0x80) => rest.skip(1).map(|()| code.into()),
+        _ => rest.read_uleb128(),
     }
 }
 
@@ -165,9 +187,17 @@ impl<'u> Shape<'u> {
             | constants::DW_TAG_union_type => Role::Scope,
             _ => Role::Other,
         };
-        let fixed = attributes.iter().map_while(|attribute| attribute.size(&unit.header));
-        let (fixed_size, other_attributes) = (fixed.clone().sum(), &attributes[fixed.count()..]);
-        Shape { role, has_children: abbreviation.has_children(), fixed_size, other_attributes }
+        let size = |attribute: &AttributeSpecification| attribute.size(&unit.header);
+        let before = attributes.iter().map_while(size);
+        let rest = &attributes[before.clone().count()..];
+        let after = rest.iter().rev().map_while(size);
+        Shape {
+            role,
+            has_children: abbreviation.has_children(),
+            other_attributes: &rest[..rest.len() - after.clone().count()],
+            fixed_before: before.sum(),
+            fixed_after: after.sum(),
+        }
     }
 
     #[inline]
@@ -176,13 +206,13 @@ impl<'u> Shape<'u> {
         rest: &mut Slice<'a>,
         unit: &gimli::Unit<Slice<'a>>,
     ) -> gimli::Result<()> {
-        rest.skip(self.fixed_size)?;
+        rest.skip(self.fixed_before)?;
         if self.other_attributes.is_empty() {
             return Ok(());
         }
         let mut entries =
             EntriesRaw::new(*rest, unit.encoding(), &unit.abbreviations, UnitOffset(0));
         entries.skip_attributes(self.other_attributes)?;
-        rest.skip(entries.next_offset().0)
+        rest.skip(entries.next_offset().0 + self.fixed_after)
     }
 }

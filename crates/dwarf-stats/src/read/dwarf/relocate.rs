@@ -28,8 +28,9 @@ pub(super) fn relocate(
     file: &object::File,
     code: &CodeSpace,
 ) -> Result<()> {
+    let (machine, little) = (file.architecture(), file.is_little_endian());
     for (offset, relocation) in section.relocations() {
-        let Some((operation, field)) = meaning(&relocation, file.architecture()) else { continue };
+        let Some((operation, field)) = meaning(&relocation, machine) else { continue };
         let applied = value_of(&relocation, file, code).and_then(|value| {
             let update = |old: u64| match operation {
                 Operation::Set => value,
@@ -38,7 +39,7 @@ pub(super) fn relocate(
             };
             let place = bytes.get_mut(usize::try_from(offset).ok()?..)?;
             match field {
-                Field::Bytes(size) => update_bytes(place, size, file.is_little_endian(), update),
+                Field::Bytes(size) => update_bytes(place, size, little, update),
                 Field::Uleb128 => update_uleb128(place, update),
             }
         });

@@ -1,12 +1,12 @@
 //! A finished PolkaVM blob, with the line table that `resolc -g` leaves in it.
 
+mod line_table;
+
 use irlens_input::{Error, ErrorKind, Input, Result};
-use polkavm_common::program::{
-    FrameInfo, ProgramBlob, ProgramCounter, ProgramParseError, ProgramParts,
-};
+use polkavm_common::program::{ProgramBlob, ProgramParseError, ProgramParts};
 
 use super::sections::{FileSections, Section};
-use crate::model::{CodeMap, Detail, Function, Location, Measure, Position, SourceFile};
+use crate::model::{CodeMap, Detail, Function, Location, Measure, SourceFile, Span};
 use crate::source::{lookup, yul};
 
 pub(super) fn read(map: &mut CodeMap, input: &Input) -> Result<()> {
@@ -20,7 +20,7 @@ pub(super) fn read(map: &mut CodeMap, input: &Input) -> Result<()> {
     if parts.debug_line_programs.is_empty() {
         let cause = "this blob has no line table; compile with `resolc -g`";
         map.notes.push(Error::new(ErrorKind::NotFound, cause).in_file(input.path()));
-    } else if let Err(error) = read_line_table(map, &blob) {
+    } else if let Err(error) = add_locations(map, &parts, &blob) {
         let cause = format!("damaged line table: {error}; its bytes count as unknown");
         let start = map.totals.deployed_bytes.unwrap_or_default() - 1;
         let error = Error::new(ErrorKind::Malformed, cause).at_offset(start);
@@ -69,38 +69,23 @@ fn line_table_bytes(parts: &ProgramParts) -> u64 {
         .sum()
 }
 
-fn read_line_table(map: &mut CodeMap, blob: &ProgramBlob) -> Result<(), ProgramParseError> {
+fn add_locations(
+    map: &mut CodeMap,
+    parts: &ProgramParts,
+    blob: &ProgramBlob,
+) -> Result<(), &'static str> {
     let code_end = blob.code().len() as u32;
-    let (mut offset, mut last_program) = (0, None);
-    while offset < code_end {
-        let program = blob.get_debug_line_program_at(ProgramCounter(offset))?;
-        offset += 1;
-        let Some(mut program) = program else { continue };
-        if last_program >= Some(program.entry_index()) {
-            continue;
-        }
-        last_program = Some(program.entry_index());
-        while let Some(region) = program.run()? {
-            let range = region.instruction_range();
-            let bytes = range.start.0..range.end.0.min(code_end);
-            offset = offset.max(bytes.end);
-            if let Some(frame) = region.frames().last()
-                && let Some(location) = location_of(map, &frame)?
-            {
-                map.locations.fill(bytes, location);
-            }
+    for Span { start, end, value: frame } in
+        line_table::regions(&parts.debug_line_program_ranges, &parts.debug_line_programs)?
+    {
+        let path = blob.get_debug_string(frame.path).map_err(|_| "a path is unreadable")?;
+        if !path.is_empty() {
+            let file = map.add_file(SourceFile::at(path));
+            let location = Location { file, position: frame.position };
+            map.locations.fill(start..end.min(code_end), location);
         }
     }
     Ok(())
-}
-
-fn location_of(
-    map: &mut CodeMap,
-    frame: &FrameInfo,
-) -> Result<Option<Location>, ProgramParseError> {
-    let position =
-        Position { line: frame.line().unwrap_or(0), column: frame.column().unwrap_or(0) };
-    Ok(frame.path()?.map(|path| Location { file: map.add_file(SourceFile::at(path)), position }))
 }
 
 /// The table's own function names are wrong, so each position gets the function around its text.
