@@ -107,6 +107,11 @@ impl<'a> Classifier<'a> {
         class.unwrap_or(Class::Unknown)
     }
 
+    /// How many different stacks there are, if that is the key.
+    pub fn stack_count(&self) -> usize {
+        self.stacks.links.len()
+    }
+
     /// The copy of a function that this key counts `piece` towards.
     pub fn copy(&self, piece: &Piece) -> Option<FrameId> {
         let frame = piece.frame.or(piece.symbol)?;

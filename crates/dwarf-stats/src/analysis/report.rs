@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classify::{Class, Classifier};
 use super::{Key, Value};
-use crate::model::{CodeMap, FrameId, IndexMap, Piece, Totals};
+use crate::model::{CodeMap, FrameId, Piece, Totals};
 use crate::names::Names;
 use crate::source::{Language, built_in_languages};
 
@@ -144,16 +144,21 @@ impl Report {
 /// The groups of one key.
 struct Level<'a> {
     classifier: Classifier<'a>,
-    /// By the index of the group around, and the class.
-    sums: IndexMap<(u32, Class), Sum>,
+    sums: Vec<Sum>,
+    /// The place in `sums`, by the index of the group around and the class.
+    places: FxHashMap<(u32, Class), Option<u32>>,
+    /// The same for the stacks of the first group. There can be millions, and neighbours in the
+    /// code are neighbours here, which a hash would scatter.
+    stack_places: Vec<Option<u32>>,
     /// Neighbouring pieces are often in one group.
-    last: Option<((u32, Class), usize)>,
+    last: Option<((u32, Class), u32)>,
     copies: Option<FxHashSet<(u32, FrameId)>>,
     matching: FxHashMap<Class, bool>,
 }
 
-#[derive(Default)]
 struct Sum {
+    parent: u32,
+    class: Class,
     bytes: u32,
     copies: u32,
 }
@@ -162,8 +167,10 @@ impl<'a> Level<'a> {
     fn new(classifier: Classifier<'a>, key: Key) -> Level<'a> {
         let copies = key.counts_copies().then(FxHashSet::default);
         Level {
+            sums: Vec::new(),
+            places: FxHashMap::default(),
+            stack_places: vec![None; classifier.stack_count()],
             classifier,
-            sums: IndexMap::default(),
             last: None,
             copies,
             matching: FxHashMap::default(),
@@ -184,36 +191,43 @@ impl<'a> Level<'a> {
         let key = (parent, self.classifier.classify(piece));
         let index = match self.last {
             Some((last, index)) if last == key => index,
-            _ => {
-                let entry = self.sums.entry(key);
-                let index = self.last.insert((key, entry.index())).1;
-                entry.or_default();
-                index
-            }
+            _ => self.place_of(key),
         };
-        let sum = &mut self.sums[index];
+        self.last = Some((key, index));
+        let sum = &mut self.sums[index as usize];
         sum.bytes += piece.bytes as u32;
         if let Some(copies) = &mut self.copies
             && let Some(copy) = self.classifier.copy(piece)
         {
-            sum.copies += u32::from(copies.insert((index as u32, copy)));
+            sum.copies += u32::from(copies.insert((index, copy)));
         }
-        index as u32
+        index
+    }
+
+    fn place_of(&mut self, (parent, class): (u32, Class)) -> u32 {
+        let place = match (parent, class) {
+            (0, Class::Stack(stack)) => &mut self.stack_places[stack as usize],
+            key => self.places.entry(key).or_default(),
+        };
+        *place.get_or_insert_with(|| {
+            self.sums.push(Sum { parent, class, bytes: 0, copies: 0 });
+            self.sums.len() as u32 - 1
+        })
     }
 
     /// Each group's parent, size and index: by parent, largest first, then in the order of the code.
     fn sorted(&self) -> Vec<(u32, Reverse<u32>, u32)> {
         let sums = self.sums.iter().zip(0..);
         let mut order: Vec<_> =
-            sums.map(|((key, sum), index)| (key.0, Reverse(sum.bytes), index)).collect();
+            sums.map(|(sum, index)| (sum.parent, Reverse(sum.bytes), index)).collect();
         order.sort_unstable();
         order
     }
 
     fn group(&self, depth: usize, index: u32) -> Group {
-        let (&(_, class), sum) = self.sums.get_index(index as usize).expect("an index of `sums`");
-        let copies = (self.copies.is_some() && class != Class::Unknown).then_some(sum.copies);
-        Group { depth, value: self.classifier.value(class), bytes: sum.bytes.into(), copies }
+        let Sum { class, bytes, copies, .. } = self.sums[index as usize];
+        let copies = (self.copies.is_some() && class != Class::Unknown).then_some(copies);
+        Group { depth, value: self.classifier.value(class), bytes: bytes.into(), copies }
     }
 }
 

@@ -1,6 +1,5 @@
 //! The functions of one unit, and the innermost inlined call at each of their bytes.
 
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use gimli::{DebuggingInformationEntry, constants};
@@ -8,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::files::UsedFiles;
 use super::function_names::EntryRef;
+use super::innermost::innermost;
 use super::line_table::open_program;
 use super::unit::{Unit, UnitRoot};
 use super::{DebugInfo, Fault, Slice, SplitFiles, Units};
@@ -83,6 +83,8 @@ struct TreeBuilder<'u, 'a> {
     units: &'u Units<'a>,
     unit: &'u Unit<'a>,
     tree: InlineTree,
+    /// Until [`TreeBuilder::finish`], the ids in the tree's bodies are indices of these.
+    drafts: Vec<Draft<'u, 'a>>,
     call_files: UsedFiles,
     /// By the address of the unit and the offset of the entry that names them.
     function_ids: FxHashMap<(usize, usize), FunctionId>,
@@ -90,6 +92,14 @@ struct TreeBuilder<'u, 'a> {
     entry: DebuggingInformationEntry<Slice<'a>>,
     /// The code of `entry`.
     ranges: Vec<Range<u32>>,
+}
+
+/// A frame that is not yet named. In optimised C++, many turn out to own no byte.
+struct Draft<'u, 'a> {
+    origin: EntryRef<'u, 'a>,
+    caller: Option<FrameId>,
+    /// The line table's number for the file, and the position in it.
+    call: Option<(u64, Position)>,
 }
 
 /// Where an entry of the outline went.
@@ -106,18 +116,19 @@ impl<'u, 'a> TreeBuilder<'u, 'a> {
         units: &'u Units<'a>,
         unit: &'u Unit<'a>,
     ) -> Result<(InlineTree, UsedFiles), Fault> {
+        let entries = &unit.outline()?.code;
         let mut builder = TreeBuilder {
             code,
             units,
             unit,
             tree: InlineTree { root: unit.root.clone(), ..InlineTree::default() },
+            drafts: Vec::with_capacity(entries.len()),
             call_files: UsedFiles::default(),
             function_ids: FxHashMap::default(),
             range_count: 0,
             entry: DebuggingInformationEntry::null(),
             ranges: Vec::new(),
         };
-        let entries = &unit.outline()?.code;
         let mut placed: Vec<Option<Placed>> = Vec::with_capacity(entries.len());
         for entry in entries {
             placed.push(match entry.caller.map(|caller| placed[caller]) {
@@ -126,10 +137,37 @@ impl<'u, 'a> TreeBuilder<'u, 'a> {
                 Some(None) => None,
             });
         }
-        for body in &mut builder.tree.bodies {
+        builder.finish()
+    }
+
+    /// Makes frames of the drafts that own bytes, and of their callers.
+    fn finish(mut self) -> Result<(InlineTree, UsedFiles), Fault> {
+        let drafts = std::mem::take(&mut self.drafts);
+        let mut is_used = vec![false; drafts.len()];
+        for body in &mut self.tree.bodies {
             body.spans = innermost(&mut body.spans);
+            body.spans.iter().for_each(|span| is_used[span.value.index()] = true);
         }
-        Ok((builder.tree, builder.call_files))
+        for (index, draft) in drafts.iter().enumerate().rev() {
+            if let Some(caller) = draft.caller {
+                is_used[caller.index()] |= is_used[index];
+            }
+        }
+        let mut ids = Vec::with_capacity(drafts.len());
+        for (Draft { origin, caller, call }, is_used) in drafts.into_iter().zip(is_used) {
+            ids.push(FrameId::new(self.tree.frames.len()));
+            if is_used {
+                let function = self.function_at(origin)?;
+                let caller = caller.map(|caller| ids[caller.index()]);
+                let call = call
+                    .map(|(file, position)| Location { file: self.call_files.id(file), position });
+                self.tree.frames.push(Frame { function, caller, call });
+            }
+        }
+        for span in self.tree.bodies.iter_mut().flat_map(|body| &mut body.spans) {
+            span.value = ids[span.value.index()];
+        }
+        Ok((self.tree, self.call_files))
     }
 
     /// Adds nothing for a function that the linker dropped.
@@ -140,8 +178,8 @@ impl<'u, 'a> TreeBuilder<'u, 'a> {
         }
         let body = self.tree.bodies.len();
         self.tree.bodies.push(Body { ranges: self.ranges.clone(), spans: Vec::new() });
-        let function = self.function_at(EntryRef { units: self.units, unit: self.unit, offset })?;
-        let frame = self.add_frame(body, Frame { function, caller: None, call: None });
+        let origin = EntryRef { units: self.units, unit: self.unit, offset };
+        let frame = self.add_draft(body, Draft { origin, caller: None, call: None });
         Ok(Some(Placed { frame, body, depth: 0 }))
     }
 
@@ -165,11 +203,8 @@ impl<'u, 'a> TreeBuilder<'u, 'a> {
         }
         // Before DWARF 5, file 0 means none.
         let file = file.filter(|&file| file != 0 || self.unit.dwarf.header.version() >= 5);
-        let position = Position::saturating(line, column);
-        let call = file.map(|file| Location { file: self.call_files.id(file), position });
-        let function = self.function_at(origin)?;
-        let frame =
-            self.add_frame(caller.body, Frame { function, caller: Some(caller.frame), call });
+        let call = file.map(|file| (file, Position::saturating(line, column)));
+        let frame = self.add_draft(caller.body, Draft { origin, caller: Some(caller.frame), call });
         Ok(Placed { frame, body: caller.body, depth: caller.depth + 1 })
     }
 
@@ -189,9 +224,9 @@ impl<'u, 'a> TreeBuilder<'u, 'a> {
         Ok(())
     }
 
-    fn add_frame(&mut self, body: usize, frame: Frame) -> FrameId {
-        let value = FrameId::new(self.tree.frames.len());
-        self.tree.frames.push(frame);
+    fn add_draft(&mut self, body: usize, draft: Draft<'u, 'a>) -> FrameId {
+        let value = FrameId::new(self.drafts.len());
+        self.drafts.push(draft);
         let spans =
             self.ranges.iter().map(|range| Span { start: range.start, end: range.end, value });
         self.tree.bodies[body].spans.extend(spans);
@@ -207,64 +242,5 @@ impl<'u, 'a> TreeBuilder<'u, 'a> {
         self.tree.functions.push(entry.function()?);
         self.function_ids.insert(key, id);
         Ok(id)
-    }
-}
-
-/// Flattens overlapping spans. A frame comes after its caller, so the greatest id gets each byte.
-///
-/// Compilers do not always keep an inlined call within its caller's ranges, so nothing here
-/// depends on the spans nesting.
-fn innermost(spans: &mut [Span<FrameId>]) -> Vec<Span<FrameId>> {
-    spans.sort_unstable_by_key(|span| span.start);
-    let mut flat: Vec<Span<FrameId>> = Vec::with_capacity(spans.len());
-    let mut waiting = spans.iter().peekable();
-    let mut open = BinaryHeap::new();
-    let mut start = 0;
-    loop {
-        while let Some(span) = waiting.next_if(|span| span.start <= start) {
-            open.push((span.value, span.end));
-        }
-        while open.peek().is_some_and(|&(_, end)| end <= start) {
-            open.pop();
-        }
-        let next_start = waiting.peek().map(|span| span.start);
-        start = match (open.peek(), next_start) {
-            (Some(&(value, end)), _) => {
-                let end = next_start.map_or(end, |next| next.min(end));
-                match flat.last_mut() {
-                    Some(last) if last.value == value && last.end == start => last.end = end,
-                    _ => flat.push(Span { start, end, value }),
-                }
-                end
-            }
-            (None, Some(next)) => next,
-            (None, None) => return flat,
-        };
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_byte_goes_to_the_last_frame_that_has_it() {
-        let mut random = fastrand::Rng::with_seed(2);
-        for _ in 0..300 {
-            let mut spans = Vec::new();
-            for _ in 0..random.usize(..10) {
-                let (start, value) = (random.u32(..40), FrameId::new(random.usize(..6)));
-                spans.push(Span { start, end: start + random.u32(1..20), value });
-            }
-            let flat = innermost(&mut spans);
-            assert!(flat.is_sorted_by(|a, b| a.end <= b.start));
-            for byte in 0..60 {
-                let last_at = |spans: &[Span<FrameId>]| {
-                    let around = spans.iter().filter(|span| (span.start..span.end).contains(&byte));
-                    around.map(|span| span.value).max()
-                };
-                assert_eq!(last_at(&flat), last_at(&spans));
-            }
-        }
     }
 }

@@ -8,6 +8,7 @@ mod debug_sections;
 mod files;
 mod function_names;
 mod inline_tree;
+mod innermost;
 mod line_table;
 mod outline;
 mod relocate;

@@ -37,7 +37,6 @@ struct Context {
 }
 
 /// What the pass needs of an abbreviation.
-#[derive(Clone, Copy)]
 struct Shape<'a> {
     role: Role,
     has_children: bool,
@@ -60,7 +59,7 @@ impl Outline {
     pub fn of(unit: &gimli::Unit<Slice>) -> Result<Outline, Fault> {
         let mut outline = Outline::default();
         let mut rest = unit.header.range_from(unit.header.root_offset()..)?;
-        let mut shapes = Shapes { unit, cached: Vec::new() };
+        let mut shapes = Shapes { unit, cached: Vec::new(), latest: None };
         let (mut context, mut outer_contexts) = (Context::default(), Vec::<Context>::new());
         let (root, length) = (unit.header.root_offset(), unit.header.length_including_self());
         while !rest.is_empty() {
@@ -77,7 +76,8 @@ impl Outline {
             if outer_contexts.is_empty() && offset != root {
                 return Err(Fault::Invalid("entries follow the end of the unit's tree"));
             }
-            let shape = shapes.get(code)?;
+            let shape =
+                shapes.get(code).ok_or(Fault::Invalid("an entry has an unknown abbreviation"))?;
             shape.skip_attributes(&mut rest, unit)?;
             let inner = outline.add(offset, shape, context);
             if shape.has_children {
@@ -98,7 +98,7 @@ impl Outline {
 
     /// Returns the context of the entry's children.
     #[inline]
-    fn add(&mut self, offset: UnitOffset, shape: Shape, outer: Context) -> Context {
+    fn add(&mut self, offset: UnitOffset, shape: &Shape, outer: Context) -> Context {
         let code = match shape.role {
             Role::Other => return outer,
             Role::InlinedCall => {
@@ -148,23 +148,26 @@ struct Shapes<'u, 'a> {
     unit: &'u gimli::Unit<Slice<'a>>,
     /// By abbreviation code. Compilers number those from 1 without gaps.
     cached: Vec<Shape<'u>>,
+    /// The last one worked out, which may have no place in `cached`.
+    latest: Option<Shape<'u>>,
 }
 
 impl<'u> Shapes<'u, '_> {
     #[inline]
-    fn get(&mut self, code: u64) -> Result<Shape<'u>, Fault> {
-        match self.cached.get(code as usize - 1) {
-            Some(&shape) => Ok(shape),
-            None => self.work_out(code),
+    fn get(&mut self, code: u64) -> Option<&Shape<'u>> {
+        match code <= self.cached.len() as u64 {
+            true => self.cached.get(code as usize - 1),
+            false => self.work_out(code),
         }
     }
 
     #[cold]
-    fn work_out(&mut self, code: u64) -> Result<Shape<'u>, Fault> {
+    fn work_out(&mut self, code: u64) -> Option<&Shape<'u>> {
         let unit = self.unit;
         let shape_of = |code| unit.abbreviations.get(code).map(|found| Shape::of(found, unit));
         self.cached.extend((self.cached.len() as u64 + 1..=code).map_while(shape_of));
-        shape_of(code).ok_or(Fault::Invalid("an entry has an unknown abbreviation"))
+        self.latest = shape_of(code);
+        self.latest.as_ref()
     }
 }
 
@@ -202,7 +205,7 @@ impl<'u> Shape<'u> {
 
     #[inline]
     fn skip_attributes<'a>(
-        self,
+        &self,
         rest: &mut Slice<'a>,
         unit: &gimli::Unit<Slice<'a>>,
     ) -> gimli::Result<()> {
