@@ -1,1 +1,61 @@
-//! Reads, annotates, diffs and draws Graal's graph dumps.
+//! Reads, annotates, diffs and draws the graph dumps of the Graal compiler (BGV files).
+//!
+//! A [`Reader`] streams a dump's graphs. [`Passes`] make one readable, and [`steps`] and [`diff()`]
+//! say what each phase did.
+//!
+//! ```
+//! use bgv_graph::{Passes, Reader, describe, steps};
+//!
+//! # let dump = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/samples/bgv/distance.bgv.gz");
+//! let passes = Passes::default();
+//! let mut allocation_went_in = None;
+//! for step in steps(Reader::open(dump)?.phases()) {
+//!     let step = step?;
+//!     let shown = passes.annotate(&step.phase.graph);
+//!     assert!(!describe(&shown).loops);
+//!
+//!     let summary = step.summary();
+//!     if summary.class_delta.iter().any(|(class, by)| class == "NewInstanceNode" && *by < 0) {
+//!         allocation_went_in = Some(summary.title);
+//!     }
+//! }
+//! assert!(allocation_went_in.is_some_and(|title| title.contains("PartialEscape")));
+//! # Ok::<(), bgv_graph::Error>(())
+//! ```
+//!
+//! To put your own labels and hiding into every view, implement [`Pass`]: see
+//! `examples/custom_pass.rs`.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `decompress` | dumps packed with gzip, xz or zstd (the last two are C) |
+//! | `report` | `view`: styled text and tables |
+//! | `draw` | diagrams in `view` |
+//! | `html` | `view::PhaseViewer`: a page of every phase |
+
+mod analyse;
+mod annotate;
+mod export;
+pub mod limits;
+mod model;
+mod read;
+#[cfg(feature = "report")]
+pub mod view;
+
+pub use analyse::{
+    Change, Description, Diff, Difference, Event, Fate, Hit, Link, LinkEnd, Neighbours, Pairing,
+    Search, Step, Summary, describe, diff, links_between, neighbours, schedule, steps,
+};
+pub use annotate::{
+    Annotated, AnnotatedEdge, AnnotatedNode, EdgeIndex, EdgeKind, FallbackPass, GraalPass,
+    NodeKind, Options, Pass, Passes, TrufflePass,
+};
+pub use export::{JsonWriter, write_isabelle};
+pub use irlens_input::{Error, ErrorKind, Place, Result};
+pub use model::{
+    Block, Class, DanglingEdge, Edge, Field, Graph, Group, Header, Location, Method, Node,
+    NodeClass, NodeIndex, Phase, Port, Position, Properties, Signature, Value, Version,
+};
+/// The version of petgraph that [`Graph::to_petgraph`] uses.
+pub use petgraph;
+pub use read::{Address, Found, Reader, Selector, dump_files, scan};

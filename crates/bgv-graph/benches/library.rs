@@ -1,0 +1,73 @@
+//! The library's main entry points, on a small and a large dump of the corpus in `IRLENS_CORPUS`.
+
+use std::hint::black_box;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use bgv_graph::{JsonWriter, Pairing, Passes, Phase, Reader, Search};
+use divan::Bencher;
+use irlens_input::Input;
+
+const DUMPS: [&str; 2] = ["big12", "big300"];
+
+fn main() -> io::Result<()> {
+    if corpus().is_none() {
+        return writeln!(io::stderr(), "skipped: set IRLENS_CORPUS to the corpus folder");
+    }
+    divan::main();
+    Ok(())
+}
+
+fn corpus() -> Option<PathBuf> {
+    std::env::var_os("IRLENS_CORPUS").map(PathBuf::from)
+}
+
+fn bytes(name: &str) -> Input {
+    Input::open(corpus().unwrap().join(format!("bgv/layout/{name}.bgv.gz"))).unwrap()
+}
+
+fn phases(bytes: &[u8]) -> Vec<Phase> {
+    Reader::new(bytes).unwrap().phases().map(Result::unwrap).collect()
+}
+
+#[divan::bench(args = DUMPS, max_time = 1)]
+fn skip(bencher: Bencher, name: &str) {
+    let bytes = bytes(name);
+    bencher.bench(|| Reader::new(&bytes[..]).unwrap().headers().count());
+}
+
+#[divan::bench(args = DUMPS, max_time = 1)]
+fn read(bencher: Bencher, name: &str) {
+    let bytes = bytes(name);
+    bencher.bench(|| phases(&bytes));
+}
+
+#[divan::bench(args = DUMPS, max_time = 1)]
+fn annotate(bencher: Bencher, name: &str) {
+    let (phases, passes) = (phases(&bytes(name)), Passes::default());
+    bencher.bench(|| bgv_graph::describe(&passes.annotate(&phases[4].graph)));
+}
+
+#[divan::bench(args = DUMPS, max_time = 1)]
+fn search(bencher: Bencher, name: &str) {
+    let (phases, mut search) = (phases(&bytes(name)), Search::new(["invoke"]).unwrap());
+    bencher.bench_local(|| search.hits(&phases[4]));
+}
+
+#[divan::bench(args = DUMPS, max_time = 1)]
+fn json(bencher: Bencher, name: &str) {
+    let phases = phases(&bytes(name));
+    bencher.bench(|| JsonWriter::indented().write_phase(&phases[4], black_box(&mut io::sink())));
+}
+
+#[divan::bench(args = DUMPS, max_time = 1)]
+fn diff_by_id(bencher: Bencher, name: &str) {
+    let phases = phases(&bytes(name));
+    bencher.bench(|| bgv_graph::diff(&phases[3].graph, &phases[4].graph, Pairing::Id));
+}
+
+#[divan::bench(args = DUMPS, max_time = 1)]
+fn diff_by_structure(bencher: Bencher, name: &str) {
+    let phases = phases(&bytes(name));
+    bencher.bench(|| bgv_graph::diff(&phases[3].graph, &phases[4].graph, Pairing::Structure));
+}

@@ -1,0 +1,9 @@
+//! Graphs in other programs' formats.
+
+mod annotated;
+mod isabelle;
+mod json;
+mod syntax;
+
+pub use isabelle::write_isabelle;
+pub use json::JsonWriter;

@@ -1,0 +1,112 @@
+use std::fmt::{self, Display, Formatter, Write};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Graph, Properties, Value};
+
+/// A version of the protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Version {
+    /// Changes with the layout.
+    #[serde(rename = "major_version")]
+    pub major: u8,
+    /// Has never changed the layout.
+    #[serde(rename = "minor_version")]
+    pub minor: u8,
+}
+
+impl Display for Version {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+/// A graph with its place in a dump: the state of a compilation before or after a phase.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Phase {
+    /// Its title and groups.
+    pub header: Header,
+    /// Its nodes and edges.
+    pub graph: Graph,
+}
+
+/// What is known of a graph without decoding its nodes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Header {
+    /// How many graphs come before it in the file.
+    pub index: usize,
+    /// The number that the compiler gave it, which need not be unique.
+    pub dump_id: i32,
+    /// The groups that hold it, outermost first.
+    pub groups: Vec<Arc<Group>>,
+    /// The title, as a Java format string.
+    pub format: Arc<str>,
+    /// The values for the format.
+    pub arguments: Vec<Value>,
+    /// The graph's own properties.
+    pub properties: Properties,
+}
+
+/// A folder of graphs, such as those of one compilation.
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Group {
+    /// The full name.
+    pub name: Arc<str>,
+    /// The name for lists.
+    pub short_name: Arc<str>,
+    /// The method being compiled, or null.
+    pub method: Value,
+    /// A bytecode index in that method, or -1.
+    pub bci: i32,
+    /// The group's own properties.
+    pub properties: Properties,
+}
+
+impl Header {
+    /// The title, with its arguments filled in.
+    pub fn title(&self) -> String {
+        if self.arguments.is_empty() {
+            return self.format.to_string();
+        }
+        let (mut title, mut rest) = (String::new(), &*self.format);
+        let mut arguments = self.arguments.iter();
+        while let Some((before, after)) = rest.split_once('%') {
+            title.push_str(before);
+            if let Some(after) = after.strip_prefix(['s', 'd'])
+                && let Some(argument) = arguments.next()
+            {
+                write!(title, "{argument}").expect("a string takes any text");
+                rest = after;
+            } else {
+                title.push('%');
+                rest = after.strip_prefix('%').unwrap_or(after);
+            }
+        }
+        title + rest
+    }
+
+    /// The title without the packages of the classes in it.
+    pub fn short_title(&self) -> String {
+        fn shorten(word: &str) -> &str {
+            let mut rest = word;
+            while let Some((package, after)) = rest.split_once('.')
+                && package.starts_with(|c: char| c.is_ascii_lowercase())
+                && package.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+            {
+                rest = after;
+            }
+            if rest.starts_with(char::is_uppercase) { rest } else { word }
+        }
+        self.title().split(' ').map(shorten).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The short names of the groups, and then the title.
+    pub fn name(&self) -> Vec<String> {
+        let groups = self.groups.iter().map(|group| group.short_name.to_string());
+        groups.chain([self.title()]).collect()
+    }
+}

@@ -1,0 +1,12 @@
+//! From bytes to graphs.
+
+mod address;
+mod decoder;
+mod folder;
+mod pool;
+mod reader;
+mod source;
+
+pub use address::{Address, Found, Selector};
+pub use folder::{dump_files, scan};
+pub use reader::Reader;

@@ -1,0 +1,27 @@
+//! The BGV reader, with the passes, converters and diffs behind it.
+#![no_main]
+
+use std::io::sink;
+
+use bgv_graph::{JsonWriter, Pairing, Passes, Reader};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(reader) = Reader::new(bytes) else { return };
+    let passes = Passes::default();
+    let mut read = 0;
+    for step in bgv_graph::steps(reader.phases()).flatten() {
+        read += 1;
+        let (phase, graph) = (&step.phase, &step.phase.graph);
+        let annotated = passes.annotate(graph);
+        bgv_graph::describe(&annotated);
+        bgv_graph::schedule(&annotated);
+        step.summary();
+        step.events(&passes, |node| node.id % 8 == 0);
+        JsonWriter::compact().write_phase(phase, &mut sink()).unwrap();
+        bgv_graph::write_isabelle(phase, &mut sink()).unwrap();
+        let own = bgv_graph::diff(graph, graph, Pairing::Structure);
+        assert_eq!(own.added.len(), own.removed.len());
+    }
+    let skipped = Reader::new(bytes).unwrap().headers().flatten().count();
+    assert!(skipped >= read, "skipping checks less than reading, never more");
+});
