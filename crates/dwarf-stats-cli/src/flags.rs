@@ -20,7 +20,7 @@ pub struct Companions {
     /// The Yul text of a resolc object or blob
     #[arg(long, value_name = "FILE", display_order = 702)]
     source: Option<PathBuf>,
-    /// Read only this part of a universal Mach-O file, such as arm64 or x86_64
+    /// Read only this part of a universal Mach-O file, such as arm64; other files have no parts
     #[arg(long, value_name = "NAME", display_order = 703)]
     arch: Option<String>,
 }

@@ -32,6 +32,7 @@ unsafe impl GlobalAlloc for ExitWhenFull {
     }
 }
 
+#[expect(clippy::exit, reason = "an allocator can neither unwind nor return an error")]
 fn or_exit(block: *mut u8) -> *mut u8 {
     if block.is_null() {
         // The lock is kept, so that only one thread reports. Nothing here allocates.
