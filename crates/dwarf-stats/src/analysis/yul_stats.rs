@@ -57,7 +57,8 @@ pub struct YulStats {
 /// Measures a resolc object or blob. Costs run from 1 to `cost_scale`.
 pub fn yul_stats(map: &CodeMap, cost_scale: u32) -> Result<YulStats> {
     let (file, positions) = yul::exact_positions(map)?;
-    let mut bytes_at = FxHashMap::<Position, u64>::default();
+    let mut bytes_at =
+        FxHashMap::<Position, u64>::with_capacity_and_hasher(positions.len(), Default::default());
     for span in map.locations.spans().iter().filter(|span| span.value.file == file) {
         *bytes_at.entry(span.value.position).or_default() += u64::from(span.end - span.start);
     }

@@ -3,12 +3,12 @@
 use irlens_input::Result;
 
 use super::lexer::{Lexer, Token, TokenKind};
-use super::program::{Anchor, Kind, Object, Program};
+use super::program::{Anchor, AnchorId, Kind, Object, OriginId, Program};
 
 const USUAL_BYTES_PER_ANCHOR: usize = 16;
 
 /// What is still to be read, once everything after it in the list is.
-enum Task<'a> {
+enum Task {
     /// Sub-objects and data, up to the end of an object, which returns to its parent.
     ObjectItems {
         parent: u32,
@@ -22,7 +22,7 @@ enum Task<'a> {
     Arguments,
     Cases,
     EndOfFunction {
-        outer: Option<&'a str>,
+        outer: Option<AnchorId>,
     },
 }
 
@@ -30,10 +30,10 @@ struct Parser<'a> {
     lexer: Lexer<'a>,
     /// The next token. The lexer's tags are those in force at it.
     token: Token<'a>,
-    tasks: Vec<Task<'a>>,
+    tasks: Vec<Task>,
     program: Program<'a>,
     object: u32,
-    function: Option<&'a str>,
+    function: Option<AnchorId>,
     /// A statement that will share the next anchor.
     statement: Option<Kind>,
 }
@@ -60,7 +60,7 @@ impl<'a> Program<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn perform(&mut self, task: Task<'a>) -> Result<()> {
+    fn perform(&mut self, task: Task) -> Result<()> {
         match task {
             Task::ObjectItems { parent } => self.object_item(parent)?,
             Task::Body => {
@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
 
     fn function_definition(&mut self) -> Result<()> {
         self.advance()?;
-        let outer = self.function.replace(self.token.text);
+        let outer = self.function.replace(AnchorId::new(self.program.anchors.len()));
         self.node(Kind::Function);
         self.expect_kind(TokenKind::Word, "the function's name")?;
         self.expect("(")?;
@@ -153,7 +153,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn compound<const N: usize>(&mut self, kind: Kind, parts: [Task<'a>; N]) -> Result<()> {
+    fn compound<const N: usize>(&mut self, kind: Kind, parts: [Task; N]) -> Result<()> {
         self.count(kind);
         self.statement = Some(kind);
         self.then(parts);
@@ -234,7 +234,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Schedules `tasks`, to be done in that order and before any other.
-    fn then<const N: usize>(&mut self, tasks: [Task<'a>; N]) {
+    #[inline]
+    fn then<const N: usize>(&mut self, tasks: [Task; N]) {
         self.tasks.extend(tasks.into_iter().rev());
     }
 
@@ -248,6 +249,7 @@ impl<'a> Parser<'a> {
         self.count(kind);
     }
 
+    #[inline]
     fn count(&mut self, kind: Kind) {
         self.program.objects[self.object as usize].counts[kind as usize] += 1;
     }
@@ -259,7 +261,7 @@ impl<'a> Parser<'a> {
             if origins.last() != Some(&origin) {
                 origins.push(origin);
             }
-            origins.len() as u32 - 1
+            OriginId::new(origins.len() - 1)
         });
         let Token { text, position, resolc_column, .. } = self.token;
         let (statement, object, function) = (self.statement.take(), self.object, self.function);
@@ -276,6 +278,7 @@ impl<'a> Parser<'a> {
         anchors.len() - 1
     }
 
+    #[inline]
     fn advance(&mut self) -> Result<()> {
         self.token = self.lexer.next_token()?;
         Ok(())
@@ -295,6 +298,7 @@ impl<'a> Parser<'a> {
         if self.eat(text)? { Ok(()) } else { Err(self.token.unexpected(&format!("`{text}`"))) }
     }
 
+    #[inline]
     fn expect_kind(&mut self, kind: TokenKind, expected: &str) -> Result<&'a str> {
         let token = self.token;
         if token.kind != kind {

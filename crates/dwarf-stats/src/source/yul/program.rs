@@ -3,8 +3,18 @@
 use irlens_input::Result;
 
 use super::Origin;
-use crate::model::Position;
+use crate::model::{Position, id_type};
 use crate::source::text::{mismatch, place};
+
+id_type! {
+    /// A place in [`Program::anchors`].
+    AnchorId
+}
+
+id_type! {
+    /// A place in [`Program::origins`].
+    OriginId
+}
 
 /// The kinds of node that yul-phaser tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,11 +86,11 @@ pub(crate) struct Anchor<'a> {
     /// An `if`, `switch` or `for` has the anchor of what follows its keyword.
     pub statement: Option<Kind>,
     pub object: u32,
-    /// The innermost function around the token.
-    pub function: Option<&'a str>,
+    /// The name of the innermost function around the token.
+    pub(super) function: Option<AnchorId>,
     pub(super) position: Position,
     pub(super) resolc_column: u32,
-    pub(super) origin: Option<u32>,
+    pub(super) origin: Option<OriginId>,
 }
 
 impl Anchor<'_> {
@@ -110,7 +120,7 @@ impl<'a> Program<'a> {
 
     /// The Solidity file and range of the `@src` in force at `anchor`.
     pub fn origin_of(&self, anchor: &Anchor) -> Option<(&'a str, Origin<'a>)> {
-        let origin = self.origins[anchor.origin? as usize];
+        let origin = self.origins[anchor.origin?.index()];
         let names = &self.objects[anchor.object as usize].source_names;
         names.iter().find(|(number, _)| *number == origin.file).map(|&(_, name)| (name, origin))
     }
@@ -125,7 +135,8 @@ impl<'a> Program<'a> {
     #[cfg_attr(not(feature = "polkavm"), expect(dead_code, reason = "only blobs need it"))]
     pub fn function_around(&self, anchor: &Anchor<'a>) -> &'a str {
         let is_deployed = self.objects[anchor.object as usize].name.ends_with("_deployed");
-        anchor.function.unwrap_or(if is_deployed { "__runtime" } else { "__deploy" })
+        let function = anchor.function.map(|name| self.anchors[name.index()].text);
+        function.unwrap_or(if is_deployed { "__runtime" } else { "__deploy" })
     }
 
     fn look_up(
