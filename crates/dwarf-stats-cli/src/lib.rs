@@ -4,7 +4,6 @@ mod annotate;
 mod check;
 mod diff;
 mod flags;
-mod memory;
 mod messages;
 mod report;
 mod sections;

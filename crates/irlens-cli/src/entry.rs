@@ -28,6 +28,8 @@ pub fn main<A: Parser>(
     arguments: impl IntoIterator<Item = OsString>,
     run: impl FnOnce(A, &mut Console) -> Result,
 ) -> ExitCode {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    crate::memory::remember_request(&arguments);
     let mut console = Console::new();
     let result = dispatch(arguments, run, &mut console).and_then(|()| Ok(console.flush()?));
     match result {
@@ -48,7 +50,7 @@ fn definition<A: Parser>() -> clap::Command {
 }
 
 fn dispatch<A: Parser>(
-    arguments: impl IntoIterator<Item = OsString>,
+    arguments: Vec<OsString>,
     run: impl FnOnce(A, &mut Console) -> Result,
     console: &mut Console,
 ) -> Result {

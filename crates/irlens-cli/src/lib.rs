@@ -32,6 +32,7 @@ mod diagram;
 mod entry;
 mod failure;
 mod file;
+mod memory;
 mod output;
 mod progress;
 

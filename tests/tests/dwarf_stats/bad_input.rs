@@ -64,5 +64,5 @@ fn a_filter_that_matches_nothing_is_pointed_out() {
 fn running_out_of_memory_is_an_error() {
     let script = "ulimit -v 150000; exec \"$0\" report - < /dev/zero";
     let run = irlens_tests::Run::new("sh", ["-c", script, env!("CARGO_BIN_EXE_e2e-dwarf-stats")]);
-    assert_eq!(run.fails(), "not enough memory for this input");
+    assert_eq!(run.fails(), "not enough memory for `report -`");
 }

@@ -1,12 +1,11 @@
 //! The names of functions, as people read them.
 
-mod demangle;
 mod shape;
 mod stable;
 
 use std::borrow::Cow;
 
-pub(crate) use demangle::demangle;
+use irlens_input::{demangle, is_legacy_rust};
 pub(crate) use shape::{generic_name, namespace};
 pub(crate) use stable::stable_name;
 
@@ -42,7 +41,7 @@ impl Names {
 /// Rust's legacy mangling tells instances apart by a hash alone. Their plain names have the types.
 fn with_arguments<'a>(full: Cow<'a, str>, name: Option<&str>, symbol: &str) -> Cow<'a, str> {
     match name.and_then(|name| name.split_once('<')) {
-        Some((base, arguments)) if demangle::is_legacy_rust(symbol) && full.ends_with(base) => {
+        Some((base, arguments)) if is_legacy_rust(symbol) && full.ends_with(base) => {
             format!("{full}<{arguments}").into()
         }
         _ => full,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use irlens_input::{Error, ErrorKind, Input, Result};
+use irlens_input::{Error, ErrorKind, Input, Result, demangle};
 use object::{Object, ObjectSection, SectionFlags, SectionKind, elf};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -10,7 +10,6 @@ use serde::Serialize;
 use super::container::{self, Container};
 use super::{Image, Part, ReadOptions, debug_file, symbols, universal};
 use crate::model::IndexMap;
-use crate::names::demangle;
 
 const OUTSIDE_SECTIONS: &str = "(headers and padding)";
 

@@ -1,7 +1,19 @@
 //! Running out of memory as an error with exit status 2, where Rust would abort.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::ffi::OsString;
 use std::io::Write;
+use std::sync::OnceLock;
+
+use irlens_report::escape;
+
+/// What the command was asked, which names its inputs. It is made while there is still memory.
+static REQUEST: OnceLock<String> = OnceLock::new();
+
+pub(crate) fn remember_request(arguments: &[OsString]) {
+    let words: Vec<_> = arguments.iter().skip(1).map(|word| word.to_string_lossy()).collect();
+    REQUEST.get_or_init(|| escape::controls(&words.join(" ")).into_owned());
+}
 
 struct ExitWhenFull;
 
@@ -37,7 +49,8 @@ fn or_exit(block: *mut u8) -> *mut u8 {
     if block.is_null() {
         // The lock is kept, so that only one thread reports. Nothing here allocates.
         let mut messages = std::io::stderr().lock();
-        let _ = messages.write_all(b"error: not enough memory for this input\n");
+        let request = REQUEST.get().map_or("", String::as_str);
+        let _ = writeln!(messages, "error: not enough memory for `{request}`");
         std::process::exit(2);
     }
     block
