@@ -76,7 +76,8 @@ fn widen_hooks(columns: &Columns, xs: &[i32], bounds: &[([usize; 2], i32)], port
         }
     }
     for &([left, right], distance) in bounds {
-        let mut slack = xs[right] - xs[left] - distance;
+        // The gap was for a box, and a lane is a line.
+        let mut slack = xs[right] - xs[left] - distance + GAPS[1] - GAPS[0];
         for &(further, port) in
             [(left, RIGHT), (right, LEFT)].iter().filter_map(|key| wanted.get(key))
         {

@@ -90,7 +90,12 @@ impl<'a> Web<'a> {
         let mut ties: Vec<[Vec<Tie>; 2]> = vec![Default::default(); columns.columns.len()];
         for (link, strand) in graph.links.iter().zip(&columns.strands) {
             let is_control = link.flow == Flow::Control && !strand.upward;
-            let weight = link.edge_count.min(1000) as i32 * if is_control { 3 } else { 2 };
+            let boldness = match link.flow {
+                Flow::Control | Flow::Back => 3,
+                Flow::Data => 2,
+                Flow::Info => 1,
+            };
+            let weight = link.edge_count.min(1000) as i32 * boldness;
             let vertices = strand.vertices.map(|vertex| vertex as u32);
             let tie = |column: usize, nudge| Tie {
                 column: column as u32,
