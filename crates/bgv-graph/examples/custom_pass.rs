@@ -18,7 +18,7 @@ struct Likelihoods;
 impl Pass for Likelihoods {
     fn apply(&self, graph: &mut Annotated<'_>) {
         for node in graph.nodes() {
-            if let Some(taken) = graph[node].property("trueSuccessorProbability").as_float() {
+            if let Some(taken) = graph[node].original.and_then(bgv_graph::Node::true_probability) {
                 graph[node].label = format!("If ({:.0}% true)", 100.0 * taken).into();
             }
         }

@@ -1,6 +1,6 @@
 //! Bounds on a dump. Each is far above what Graal writes; a file may have any size.
 
-/// The most bytes in one graph or group header. A graph of 12,000 nodes takes about 2 MB.
+/// The most bytes in one graph or group header. A graph of 12,000 nodes takes about 1 MB.
 pub const MAX_ITEM_BYTES: u64 = 512 << 20;
 
 /// How many groups may be open at once.
@@ -10,4 +10,4 @@ pub const MAX_GROUP_DEPTH: usize = 1_000;
 pub const MAX_NESTING: usize = 32;
 
 /// How many frames a source position may have. Graal stops inlining at 1,000.
-pub const MAX_INLINING_DEPTH: usize = 10_000;
+pub const MAX_INLINING_DEPTH: usize = 2_000;

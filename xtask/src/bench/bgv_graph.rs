@@ -1,7 +1,96 @@
+//! bgv-graph beside seafoam and Graphviz.
+//!
+//! Settings: `--with seafoam=PATH`, `--with bgv2json=PATH` and `--with bgv2isabelle=PATH` where
+//! those are not on `PATH`, and `--with bgv-dumps=FOLDER` for a real dump folder.
+
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::Bench;
 
-pub fn run(_bench: &mut Bench) -> Result<()> {
+const SMALL: &str = "seafoam-examples/graalvm-ce-java11-21.2.0/fib-java.bgv.gz";
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    for (name, dump, [graph, node]) in
+        [("fib", SMALL, [2, 13]), ("javac-visitIdent", "layout/javac-visitIdent.bgv.gz", [43, 0])]
+    {
+        let file = bench.unpacked(dump)?.display().to_string();
+        seafoam_jobs(bench, name, &file, graph, node)?;
+        own_jobs(bench, name, &file, graph)?;
+    }
+    let big = bench.unpacked("layout/big300.bgv.gz")?.display().to_string();
+    beside_seafoam(bench, "describe, big300", &[&format!("{big}:4"), "describe"])?;
+    own_jobs(bench, "big300", &big, 3)?;
+    picture_jobs(bench)?;
+    match bench.setting("bgv-dumps") {
+        Some(folder) => folder_jobs(bench, &folder),
+        None => {
+            bench.skip("dump folder", "--with bgv-dumps=FOLDER");
+            Ok(())
+        }
+    }
+}
+
+fn beside_seafoam(bench: &mut Bench, job: &str, arguments: &[&str]) -> Result<()> {
+    bench.job(job, bench.ours(arguments), [bench.peer("seafoam", arguments)])
+}
+
+fn seafoam_jobs(bench: &mut Bench, name: &str, file: &str, graph: u32, node: u32) -> Result<()> {
+    let (node, graph) = (format!("{file}:{graph}:{node}"), format!("{file}:{graph}"));
+    for arguments in [
+        &[file, "info"][..],
+        &[file, "list"],
+        &[&graph, "describe"],
+        &[file, "search", "invoke"],
+        &[&node, "edges"],
+        &[&node, "props"],
+        &[&node, "source"],
+        &[&graph, "render", "--out", "graph.dot"],
+        &[file, "debug", "--skip"],
+    ] {
+        beside_seafoam(bench, &format!("{}, {name}", arguments[1]), arguments)?;
+    }
+    for format in ["json", "isabelle"] {
+        let peer = bench.peer(&format!("bgv2{format}"), [file]);
+        bench.job(&format!("{format}, {name}"), bench.ours([format, file]), [peer])?;
+    }
+    Ok(())
+}
+
+fn own_jobs(bench: &mut Bench, name: &str, file: &str, graph: u32) -> Result<()> {
+    let [old, new] = [graph - 1, graph].map(|index| format!("{file}:{index}"));
+    for (job, arguments) in [
+        ("show", &["show", &new][..]),
+        ("diff by id", &["diff", &old, &new]),
+        ("diff by structure", &["diff", &old, &new, "--by", "structure"]),
+        ("phases", &["phases", file]),
+        ("view", &["view", file, "--out", "phases.html"]),
+    ] {
+        bench.job(&format!("{job}, {name}"), bench.ours(arguments), [])?;
+    }
+    Ok(())
+}
+
+fn picture_jobs(bench: &mut Bench) -> Result<()> {
+    for (dump, graph, dot_finishes) in
+        [("big12", 0, true), ("big12", 2, true), ("big300", 3, false)]
+    {
+        let file = bench.unpacked(&format!("layout/{dump}.bgv.gz"))?;
+        let source = bench.unpacked(&format!("layout/{dump}-{graph}.dot.gz"))?;
+        let ours =
+            bench.ours(["render", &format!("{}:{graph}", file.display()), "--out", "ours.svg"]);
+        let dot = bench.peer("dot -Tsvg", ["-Tsvg", &source.to_string_lossy(), "-o", "dot.svg"]);
+        bench.job(&format!("render as SVG, {dump}-{graph}"), ours, dot_finishes.then_some(dot))?;
+    }
+    Ok(())
+}
+
+/// seafoam takes one file at a time, and would be timed starting Ruby.
+fn folder_jobs(bench: &mut Bench, folder: &Path) -> Result<()> {
+    let folder = &*folder.to_string_lossy();
+    for arguments in [&["list", folder][..], &["describe", folder], &["search", folder, "invoke"]] {
+        bench.job(&format!("{}, dump folder", arguments[0]), bench.ours(arguments), [])?;
+    }
     Ok(())
 }

@@ -13,6 +13,7 @@ use crate::stream::{FileRow, Stream, answer, wants_json};
 )]
 pub struct Options {
     /// FILE:GRAPH, a dump or a folder
+    #[arg(allow_hyphen_values = true)]
     name: Name,
     #[command(flatten)]
     output: Output,

@@ -11,8 +11,10 @@ use crate::name::Name;
 )]
 pub struct Options {
     /// The old FILE:GRAPH
+    #[arg(allow_hyphen_values = true)]
     old: Name,
     /// The new FILE:GRAPH
+    #[arg(allow_hyphen_values = true)]
     new: Name,
     /// How to pair nodes [default: id within one compilation, otherwise structure]
     #[arg(long)]

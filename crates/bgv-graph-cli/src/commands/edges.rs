@@ -13,6 +13,7 @@ use crate::stream::answer;
 )]
 pub struct Options {
     /// FILE:GRAPH[:NODE[-NODE]]
+    #[arg(allow_hyphen_values = true)]
     name: Name,
     #[command(flatten)]
     output: Output,

@@ -10,6 +10,7 @@ use crate::name::Name;
 )]
 pub struct Options {
     /// FILE[:GRAPH[:NODE[-NODE]]]
+    #[arg(allow_hyphen_values = true)]
     name: Name,
     #[command(flatten)]
     output: Output,

@@ -17,6 +17,7 @@ const DEFAULT_FILE: &str = "graph.pdf";
 )]
 pub struct Options {
     /// FILE:GRAPH
+    #[arg(allow_hyphen_values = true)]
     name: Name,
     /// A .svg, .png, .pdf, .html, .dot, .mmd, .md or .json [default: graph.pdf, opened from a terminal]
     #[arg(short, long, value_name = "FILE")]

@@ -13,6 +13,7 @@ use crate::stream::{FileRow, Stream, wants_json};
 )]
 pub struct Options {
     /// A dump, a folder, or FILE:GRAPH
+    #[arg(allow_hyphen_values = true)]
     name: Name,
     /// What to look for in the JSON that `props` shows, less its spaces
     #[arg(required = true, allow_negative_numbers = true)]

@@ -12,6 +12,7 @@ use crate::name::Name;
 )]
 pub struct Options {
     /// FILE:GRAPH
+    #[arg(allow_hyphen_values = true)]
     name: Name,
     #[command(flatten)]
     output: Output,

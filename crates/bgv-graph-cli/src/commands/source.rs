@@ -12,6 +12,7 @@ use crate::stream::answer;
 )]
 pub struct Options {
     /// FILE:GRAPH:NODE
+    #[arg(allow_hyphen_values = true)]
     name: Name,
     /// Add the file and line of each
     #[arg(long)]

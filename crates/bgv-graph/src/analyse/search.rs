@@ -1,5 +1,5 @@
 use irlens_input::{Error, ErrorKind, Result};
-use regex::bytes::{Regex, RegexBuilder};
+use memchr::memmem::Finder;
 use serde::Serialize;
 
 use crate::export::JsonWriter;
@@ -12,7 +12,7 @@ const LONGEST_CHARACTER: usize = 4;
 /// Looks for words, in any case, in the JSON of a graph's header, nodes and edges.
 #[derive(Debug)]
 pub struct Search {
-    terms: Vec<Regex>,
+    terms: Vec<Finder<'static>>,
     json: JsonWriter,
 }
 
@@ -41,8 +41,7 @@ impl Search {
             if term.is_empty() {
                 return Err(Error::new(ErrorKind::Unsupported, "a search term is empty"));
             }
-            let regex = RegexBuilder::new(&regex::escape(term)).case_insensitive(true).build();
-            regex.map_err(|_| Error::new(ErrorKind::Limit, "a search term is too long"))
+            Ok(Finder::new(fold_case(term.as_bytes(), &mut Vec::new())).into_owned())
         };
         let terms = terms.into_iter().map(|term| compile(term.as_ref())).collect::<Result<_>>()?;
         Ok(Search { terms, json: JsonWriter::compact() })
@@ -50,17 +49,22 @@ impl Search {
 
     /// The hits in the header, then in the nodes, then in the edges.
     pub fn hits(&mut self, Phase { header, graph }: &Phase) -> Vec<Hit> {
-        let mut hits = Vec::new();
+        let (mut hits, mut buffer) = (Vec::new(), Vec::new());
         let mut look = |json: &[u8], node, target| {
-            for found in self.terms.iter().flat_map(|term| term.find_iter(json)) {
-                hits.push(Hit {
-                    graph_index: header.index,
-                    node,
-                    target,
-                    before: last_characters(&json[..found.start()]),
-                    text: String::from_utf8_lossy(found.as_bytes()).into(),
-                    after: first_characters(&json[found.end()..]),
-                });
+            let folded = fold_case(json, &mut buffer);
+            for term in &self.terms {
+                let mut end = 0;
+                while let Some(start) = term.find(&folded[end..]).map(|at| end + at) {
+                    end = start + term.needle().len();
+                    hits.push(Hit {
+                        graph_index: header.index,
+                        node,
+                        target,
+                        before: last_characters(&json[..start]),
+                        text: String::from_utf8_lossy(&json[start..end]).into(),
+                        after: first_characters(&json[end..]),
+                    });
+                }
             }
         };
         look(self.json.header(header), None, None);
@@ -79,6 +83,21 @@ impl Clone for Search {
     fn clone(&self) -> Search {
         Search { terms: self.terms.clone(), json: JsonWriter::compact() }
     }
+}
+
+/// UTF-8 text in lower case, but for the few letters whose length would change: offsets must hold.
+fn fold_case<'a>(text: &[u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
+    buffer.clear();
+    buffer.extend(text.iter().map(u8::to_ascii_lowercase));
+    if !text.is_ascii() {
+        for (at, letter) in String::from_utf8_lossy(text).char_indices() {
+            let lower = letter.to_lowercase().next();
+            if let Some(lower) = lower.filter(|lower| lower.len_utf8() == letter.len_utf8()) {
+                lower.encode_utf8(&mut buffer[at..]);
+            }
+        }
+    }
+    buffer
 }
 
 fn first_characters(json: &[u8]) -> String {

@@ -55,6 +55,14 @@ impl Node {
             _ => None,
         }
     }
+
+    /// For an `If`, how likely its true successor is.
+    pub fn true_probability(&self) -> Option<f64> {
+        // Newer compilers write `PROFILED designatedSuccessorProbability: 0.25`.
+        let profiled =
+            || self.properties.get("profileData").as_text()?.rsplit(' ').next()?.parse().ok();
+        self.properties.get("trueSuccessorProbability").as_float().or_else(profiled)
+    }
 }
 
 /// An edge from an input to its user, or from a node to its successor.

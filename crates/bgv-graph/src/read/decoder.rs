@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use irlens_input::{ErrorKind, Result};
 
+use super::pool::is_reference;
 use super::source::Source;
 use crate::limits::MAX_NESTING;
 use crate::model::{Block, DanglingEdge, Edge, Graph, Node, NodeIndex, Properties, Value, Version};
@@ -77,7 +78,7 @@ impl<'a> Decoder<'a> {
         for _ in 0..count {
             if KEEP {
                 properties.push((self.name()?, self.value::<KEEP>()?));
-            } else {
+            } else if !self.source.skip_if(is_pair_of_references) {
                 self.pool_object::<KEEP>()?;
                 self.value::<KEEP>()?;
             }
@@ -181,6 +182,11 @@ impl<'a> Decoder<'a> {
         }
         Ok(ids)
     }
+}
+
+/// Most of a dump is properties whose key and value are both in the pool already.
+fn is_pair_of_references(&[key, _, _, tag, value, _, _]: &[u8; 7]) -> bool {
+    is_reference(key) && tag == PROPERTY_POOL && is_reference(value)
 }
 
 fn connect(graph: &mut Graph, slots: Vec<Slot>) {

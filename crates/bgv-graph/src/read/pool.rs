@@ -23,6 +23,12 @@ const POOL_NODE: u8 = 10;
 const KLASS: u8 = 0;
 const ENUM_KLASS: u8 = 1;
 
+/// Whether a pool object that starts with this byte goes on with an id and nothing else.
+#[inline(always)]
+pub(super) fn is_reference(tag: u8) -> bool {
+    matches!(tag, POOL_STRING..=POOL_METHOD | POOL_NODE_CLASS..=POOL_NODE)
+}
+
 impl Decoder<'_> {
     /// A definition, a reference or null. A definition enters the pool even if it is not kept.
     #[inline(always)]
@@ -71,7 +77,7 @@ impl Decoder<'_> {
         if tag == POOL_NULL {
             return Ok(Value::Null);
         }
-        if tag > POOL_NODE {
+        if !is_reference(tag) {
             return Err(self.source.malformed(format!("unknown pool tag {tag:#04x}")));
         }
         let id = self.source.u16()?;

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use irlens_input::{Error, ErrorKind, Result, Stream};
+use rustc_hash::FxHashMap;
 
 use super::decoder::Decoder;
 use super::source::Source;
@@ -27,6 +28,8 @@ pub struct Reader<'a> {
     file: Option<PathBuf>,
     groups: Vec<Arc<Group>>,
     document: Properties,
+    /// Where each key is in `document`. A later value replaces an earlier one.
+    document_places: FxHashMap<Arc<str>, usize>,
     graphs_read: usize,
     failed: bool,
 }
@@ -52,6 +55,7 @@ impl<'a> Reader<'a> {
             file: None,
             groups: Vec::new(),
             document: Properties::default(),
+            document_places: FxHashMap::default(),
             graphs_read: 0,
             failed: false,
         })
@@ -176,10 +180,13 @@ impl<'a> Reader<'a> {
     }
 
     fn extend_document(&mut self) -> Result<()> {
-        let Properties(newer) = self.decoder.properties::<true>()?;
-        let replaced: rustc_hash::FxHashSet<_> = newer.iter().map(|(key, _)| key).collect();
-        self.document.0.retain(|(key, _)| !replaced.contains(key));
-        self.document.0.extend(newer);
+        let Properties(document) = &mut self.document;
+        for (key, value) in self.decoder.properties::<true>()?.0 {
+            match *self.document_places.entry(key.clone()).or_insert(document.len()) {
+                place if place < document.len() => document[place].1 = value,
+                _ => document.push((key, value)),
+            }
+        }
         Ok(())
     }
 

@@ -48,6 +48,16 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Passes over the next `N` bytes if they are at hand and `fit`.
+    #[inline(always)]
+    pub(super) fn skip_if<const N: usize>(&mut self, fit: impl Fn(&[u8; N]) -> bool) -> bool {
+        let fits = self.buffer.get(self.next..).and_then(<[u8]>::first_chunk).is_some_and(fit);
+        if fits {
+            self.next += N;
+        }
+        fits
+    }
+
     #[inline(always)]
     pub(super) fn u8(&mut self) -> Result<u8> {
         self.array().map(u8::from_be_bytes)

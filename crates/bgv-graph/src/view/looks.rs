@@ -67,7 +67,7 @@ pub(super) fn edge(from: NodeId, to: NodeId, graph: &Annotated, about: &Annotate
 fn weight(source: &AnnotatedNode, target: &AnnotatedNode, edge: &AnnotatedEdge) -> f64 {
     let frequency = |node: &AnnotatedNode| node.property("relativeFrequency").as_float();
     let by_frequency = frequency(source).zip(frequency(target)).map(|(from, to)| from.min(to));
-    let taken = || source.property("trueSuccessorProbability").as_float();
+    let taken = || source.original?.true_probability();
     let weight = by_frequency.or_else(|| match &*edge.name {
         "trueSuccessor" => taken(),
         "falseSuccessor" => Some(1.0 - taken()?),

@@ -42,7 +42,10 @@ pub(super) fn ports(
         for (edge, ((name, position), node)) in edges.iter().zip(slots) {
             let contents = &mut ports.entry(name).or_default()[side];
             contents.slots.push((position, node));
-            contents.push_id(edge, graph[edge.named()].id);
+            // Between compilations, a node and its replacement may well have the same id.
+            let is_gone = pairing == Pairing::Structure && node.is_none();
+            let id = graph[edge.named()].id;
+            contents.push_id(edge, if is_gone { format!("{id}(removed)") } else { id.to_string() });
         }
     }
     ports.values_mut().flatten().for_each(|contents| contents.slots.sort_unstable());
@@ -62,9 +65,9 @@ struct Contents {
 }
 
 impl Contents {
-    fn push_id(&mut self, edge: &Edge, id: i32) {
+    fn push_id(&mut self, edge: &Edge, id: String) {
         self.ids.resize(self.ids.len().max(edge.position as usize), "_".to_owned());
-        self.ids.push(id.to_string());
+        self.ids.push(id);
     }
 }
 

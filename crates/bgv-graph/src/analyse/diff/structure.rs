@@ -16,6 +16,9 @@ use crate::model::{Adjacency, Edge, Graph, NodeIndex};
 
 const DEPTHS: usize = 6;
 
+/// How many single steps are taken at each depth before the pairing runs on by itself.
+const CAUTIOUS_ROUNDS: usize = 3;
+
 /// Graal orders the operands of these by id.
 const COMMUTATIVE: [&str; 9] = [
     "nodes.calc.AddNode",
@@ -44,8 +47,15 @@ pub(super) fn pair(old: &Graph, new: &Graph) -> Matching {
     let mut pairer =
         Pairer { sides: &sides, matching: Matching::empty(old, new), offers: Default::default() };
     for depth in (0..DEPTHS).rev() {
-        pairer.join_unique(pairer.unpaired(depth));
+        for _ in 0..CAUTIOUS_ROUNDS {
+            pairer.step_cautiously(depth);
+        }
         pairer.spread(depth);
+    }
+    // A shallow likeness may be chance, so it counts only where no neighbour had a say.
+    for depth in (0..DEPTHS).rev() {
+        pairer.join_unique(pairer.unpaired(depth));
+        pairer.spread(0);
     }
     // What is left has twins. Any choice among them will do, if its neighbours then follow it.
     for depth in (0..DEPTHS).rev() {
@@ -90,11 +100,17 @@ impl<'g> Side<'g> {
         Side { graph, mentions: Adjacency::new(graph, Edge::named), fingerprints }
     }
 
-    /// Each neighbour of a node, with a key for the way to it and for its fingerprint.
-    fn neighbours(&self, node: NodeIndex, depth: usize) -> impl Iterator<Item = (u64, NodeIndex)> {
+    /// Each neighbour that has no partner, with a key for the way to it and for its fingerprint.
+    fn free_neighbours(
+        &self,
+        node: NodeIndex,
+        depth: usize,
+        partners: &[Option<NodeIndex>],
+    ) -> impl Iterator<Item = (u64, NodeIndex)> {
         let named = self.graph.edges_of(node).iter().map(|edge| (edge, true, edge.named()));
         let naming = self.mentions.at(node).iter().map(|&edge| (edge, false, edge.owner));
-        named.chain(naming).map(move |(edge, is_own, other)| {
+        let free = named.chain(naming).filter(|(_, _, other)| partners[other.index()].is_none());
+        free.map(move |(edge, is_own, other)| {
             (
                 hash((place(self.graph, edge), is_own, self.fingerprints[depth][other.index()])),
                 other,
@@ -163,15 +179,30 @@ impl Pairer<'_, '_> {
         }
     }
 
+    /// Goes one edge further at `depth`. First it pairs the nodes that have become unique because
+    /// their twins are taken: a weak likeness could otherwise claim them.
+    fn step_cautiously(&mut self, depth: usize) {
+        self.join_unique(self.unpaired(DEPTHS - 1));
+        self.spread(depth + 1);
+        for pair in std::mem::take(&mut self.offers[depth]) {
+            self.join_neighbours(pair, depth);
+        }
+        self.spread(depth + 1);
+    }
+
     /// Pairs neighbours for as long as fingerprints no shallower than `least` single them out.
     fn spread(&mut self, least: usize) {
         while let Some((depth, pair)) =
             (least..DEPTHS).rev().find_map(|depth| Some((depth, self.offers[depth].pop()?)))
         {
-            self.join_unique(
-                self.candidates(|side| self.sides[side].neighbours(pair[side], depth)),
-            );
+            self.join_neighbours(pair, depth);
         }
+    }
+
+    fn join_neighbours(&mut self, pair: Pair, depth: usize) {
+        self.join_unique(self.candidates(|side| {
+            self.sides[side].free_neighbours(pair[side], depth, &self.matching.partners[side])
+        }));
     }
 }
 

@@ -47,6 +47,11 @@ pub(super) fn simplify(graph: &mut Annotated, hide_null_fields: bool) {
         }
         graph.copy_edge(after, previous, graph[after].to());
         graph[commit].hidden = true;
+        // The old edge is never drawn, but keeps a `Begin` above it from being bypassed. seafoam's
+        // counts have that `Begin` only if it was dumped before the commit.
+        if graph[before].from() > commit {
+            graph.remove_edge(before);
+        }
     }
 }
 
@@ -121,22 +126,30 @@ fn dependency_order<'a, 'g>(objects: &'a [Object<'g>]) -> Vec<&'a Object<'g>> {
     cycles.into_iter().flatten().map(|vertex| references[vertex]).collect()
 }
 
-/// An object that escapes has an `AllocatedObject` node, which is what the program uses.
+/// An object that escapes has an `AllocatedObject` node, which is what the program uses. One that
+/// escapes on several paths has one for each: the first is folded into its `New` node, and the others
+/// stay, as in seafoam's counts, each below its own.
 fn take_over_users(
     graph: &mut Annotated,
     commit: NodeIndex,
     virtual_node: NodeIndex,
     new_node: NodeIndex,
 ) {
-    let allocated = graph.outputs(virtual_node).map(|edge| graph[edge].to()).find(|&user| {
-        graph[user].graal_name() == "nodes.virtual.AllocatedObjectNode"
-            && graph.input(user, "commit") == Some(commit)
-    });
-    let Some(allocated) = allocated else { return };
-    for edge in graph.outputs(allocated).collect::<Vec<_>>() {
-        graph.copy_edge(edge, new_node, graph[edge].to());
+    let users = graph.outputs(virtual_node).map(|edge| graph[edge].to());
+    let own = users
+        .filter(|&user| graph[user].graal_name() == "nodes.virtual.AllocatedObjectNode")
+        .enumerate()
+        .find(|&(_, user)| graph.input(user, "commit") == Some(commit));
+    match own {
+        Some((0, allocated)) => {
+            for edge in graph.outputs(allocated).collect::<Vec<_>>() {
+                graph.copy_edge(edge, new_node, graph[edge].to());
+            }
+            graph[allocated].hidden = true;
+        }
+        Some((_, allocated)) => _ = graph.add_edge(new_node, allocated, "commit"),
+        None => {}
     }
-    graph[allocated].hidden = true;
 }
 
 fn is_null(node: &AnnotatedNode) -> bool {

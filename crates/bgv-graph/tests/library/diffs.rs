@@ -1,0 +1,110 @@
+use bgv_graph::{Diff, Pairing, diff};
+use fastrand::Rng;
+
+use crate::graph;
+use crate::writer::{Node, constant, node};
+
+fn compare(old: &[Node], new: &[Node], pairing: Pairing) -> Diff {
+    diff(&graph("GraalCompiler", old), &graph("GraalCompiler", new), pairing)
+}
+
+/// A chain of stores of small expressions over few values, so that much of it looks alike.
+fn program(random: &mut Rng) -> Vec<Node> {
+    let mut nodes = vec![constant(0, "1"), constant(1, "2"), node(2, "StartNode").next(5)];
+    for _ in 0..random.usize(5..30) {
+        let id = nodes.len() as i32;
+        let mut operation = |id, x| {
+            let class = ["calc.AddNode", "calc.SubNode"][random.usize(..2)];
+            node(id, class).input("x", &[x]).input("y", &[random.i32(0..2)])
+        };
+        nodes.extend([operation(id, 0), operation(id + 1, id)]);
+        nodes.push(node(id + 2, "extended.BoxNode").input("value", &[id + 1]).next(id + 5));
+    }
+    nodes.push(node(nodes.len() as i32 + 2, "ReturnNode"));
+    nodes
+}
+
+/// The same graph with other ids, in another order. The second value gives each old id's new one.
+fn renumbered(nodes: &[Node], random: &mut Rng) -> (Vec<Node>, Vec<i32>) {
+    let mut ids: Vec<i32> = (0..nodes.len() as i32 + 9).collect();
+    random.shuffle(&mut ids);
+    let mut nodes = nodes.to_vec();
+    for node in &mut nodes {
+        let ports = node.inputs.iter_mut().chain(&mut node.successors);
+        for id in ports.flat_map(|(_, ids)| ids).chain([&mut node.id]) {
+            *id = ids[*id as usize];
+        }
+    }
+    random.shuffle(&mut nodes);
+    (nodes, ids)
+}
+
+/// Calls `check` with a program and the id of one of its outer operations.
+fn for_programs(check: impl Fn(&[Node], usize, &mut Rng)) {
+    for seed in 0..40 {
+        let random = &mut Rng::with_seed(seed);
+        let old = program(random);
+        check(&old, 4 + 3 * random.usize(..(old.len() - 4) / 3), random);
+    }
+}
+
+#[test]
+fn renumbering_is_no_difference() {
+    for_programs(|old, _, random| {
+        assert!(compare(old, &renumbered(old, random).0, Pairing::Structure).is_empty());
+    });
+}
+
+#[test]
+fn another_operation_shows_as_just_that() {
+    for_programs(|old, at, random| {
+        let mut new = old.to_vec();
+        new[at].class = node(0, "calc.MulNode").class;
+        let (new, ids) = renumbered(&new, random);
+        let diff = compare(old, &new, Pairing::Structure);
+        assert_eq!(
+            [diff.removed, diff.added, diff.changed],
+            [[at as i32], [ids[at]], [ids[at + 1]]]
+        );
+    });
+}
+
+#[test]
+fn one_more_operation_of_a_common_class_shows_as_just_that() {
+    for_programs(|old, at, random| {
+        let (mut new, id) = (old.to_vec(), old.len() as i32 + 5);
+        new.push(node(id, "calc.AddNode").input("x", &[at as i32]).input("y", &[1]));
+        new[at + 1].inputs[0].1[0] = id;
+        let diff = compare(old, &renumbered(&new, random).0, Pairing::Structure);
+        assert_eq!(
+            [diff.removed.len(), diff.added.len(), diff.changed.len()],
+            [0, 1, 1],
+            "{at}: {:?}",
+            diff.changes
+        );
+    });
+}
+
+#[test]
+fn swapped_operands_matter_unless_the_operation_commutes() {
+    let of = |class, [x, y]: [i32; 2]| {
+        [constant(0, "1"), constant(1, "2"), node(2, class).input("x", &[x]).input("y", &[y])]
+    };
+    let swapped = |class, pairing| compare(&of(class, [0, 1]), &of(class, [1, 0]), pairing);
+    assert!(swapped("calc.AddNode", Pairing::Structure).is_empty());
+    for pairing in [Pairing::Id, Pairing::Structure] {
+        let diff = swapped("calc.SubNode", pairing);
+        assert!(!diff.same_structure && diff.added.is_empty() && diff.removed.is_empty());
+        assert_eq!(diff.changed, [2]);
+    }
+}
+
+#[test]
+fn a_property_is_a_change_but_not_of_structure() {
+    let of =
+        |stamp, block| [node(0, "ParameterNode").text("stamp", stamp).text("nodeToBlock", block)];
+    assert!(compare(&of("i32", "B0"), &of("i32", "B1"), Pairing::Id).is_empty());
+    let diff = compare(&of("i32", "B0"), &of("i8", "B0"), Pairing::Id);
+    assert!(diff.same_structure);
+    assert_eq!(diff.changes[0].differences[0].new, "i8");
+}

@@ -1,0 +1,133 @@
+use std::io::{Read, sink};
+
+use bgv_graph::limits::{MAX_GROUP_DEPTH, MAX_INLINING_DEPTH, MAX_NESTING};
+use bgv_graph::{ErrorKind, JsonWriter, Pairing, Passes, Reader, Value};
+
+use crate::writer::Bytes;
+use crate::{phases, sample};
+
+fn first_error(bytes: &[u8]) -> Option<ErrorKind> {
+    let error = Reader::new(bytes).map(|reader| reader.phases().find_map(Result::err));
+    let error = error.unwrap_or_else(Some)?;
+    assert!(error.place().is_some(), "{error}");
+    Some(error.kind())
+}
+
+#[test]
+fn the_oldest_versions_have_their_own_titles_and_classes() {
+    let mut one = Bytes::file(1);
+    one.raw(&[1]).text("3: First").u16(0).i32(1);
+    one.i32(7).define(6).string("StartNode").string("").u16(0).u16(0).raw(&[0]).u16(0).i32(0);
+    let phase = phases(&one.0).remove(0);
+    assert_eq!(phase.header.title(), "3: First");
+    assert_eq!(phase.graph.nodes()[0].class.short_name(), "Start");
+
+    for (major, tag) in [(2, &[][..]), (3, &[0])] {
+        let mut bytes = Bytes::file(major);
+        bytes.raw(&[1]).i32(3).string("After %s").i32(1).raw(tag).text("it").u16(0).i32(0).i32(0);
+        assert_eq!(phases(&bytes.0)[0].header.title(), "After it");
+    }
+    assert_eq!(first_error(&Bytes::file(9).0), Some(ErrorKind::Unsupported));
+}
+
+#[test]
+fn a_skipped_graph_still_redefines_the_pool() {
+    let mut bytes = Bytes::file(7);
+    bytes.title("skipped").u16(0).i32(1).i32(0).define(6).text("A").string("").u16(0).u16(0);
+    bytes.raw(&[0]).u16(1).text("key").raw(&[0]).text("newest").i32(0);
+    bytes.title("read").u16(1).raw(&[1, 0, 0]).raw(&[5]).i32(0).i32(0);
+    let found = Reader::new(&bytes.0[..]).unwrap().find(|header| header.index == 1).unwrap();
+    assert_eq!(found.unwrap().header.properties.get("newest"), &Value::Bool(true));
+}
+
+#[test]
+fn bytes_that_trickle_in_give_the_same_graphs() {
+    struct Trickle<'a>(&'a [u8], fastrand::Rng);
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            self.0.read(&mut buffer[..self.1.usize(1..2_000)])
+        }
+    }
+    let bytes = sample("distance.bgv.gz");
+    let trickled = Reader::new(Trickle(&bytes, fastrand::Rng::with_seed(1))).unwrap().phases();
+    let whole = phases(&bytes).into_iter().map(|phase| phase.graph);
+    assert!(trickled.map(|phase| phase.unwrap().graph).eq(whole));
+}
+
+#[test]
+fn every_cut_keeps_just_the_whole_graphs() {
+    let bytes = sample("versions/v7-concatenated.bgv");
+    let mut reader = Reader::new(&bytes[..]).unwrap();
+    let ends: Vec<u64> =
+        std::iter::from_fn(|| reader.next_if(|_| true).unwrap().map(|_| reader.offset())).collect();
+    assert_eq!(ends.len(), 2);
+    for length in 6..bytes.len() {
+        let headers = Reader::new(&bytes[..length]).unwrap().headers();
+        let (whole, errors): (Vec<_>, Vec<_>) = headers.partition(Result::is_ok);
+        assert_eq!(whole.len(), ends.iter().filter(|end| **end <= length as u64).count());
+        assert!(errors.into_iter().all(|error| error.unwrap_err().kind() == ErrorKind::Truncated));
+        if ends.contains(&(length as u64 + 1)) {
+            assert_eq!(first_error(&bytes[..length]), Some(ErrorKind::Truncated));
+        }
+    }
+}
+
+#[test]
+fn damage_gives_an_answer_or_a_located_error() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for name in ["versions/v7-subgraph.bgv", "checksum.bgv.gz", "py-collatz.bgv.gz"] {
+        let mut good = sample(name);
+        good.truncate(60_000);
+        for _ in 0..60 {
+            let mut bytes = good.clone();
+            bytes[random.usize(6..good.len())] = [0, 1, 2, 0x7f, 0xff][random.usize(..5)];
+            for step in bgv_graph::steps(Reader::new(&bytes[..]).unwrap().phases().take(3)) {
+                let Ok(step) = step.map_err(|error| assert!(error.place().is_some())) else {
+                    break;
+                };
+                let graph = &step.phase.graph;
+                bgv_graph::schedule(&Passes::default().annotate(graph));
+                let own = bgv_graph::diff(graph, graph, Pairing::Structure);
+                assert_eq!(own.added, own.removed);
+            }
+        }
+    }
+}
+
+fn position_of_depth(depth: usize) -> Vec<u8> {
+    let mut bytes = Bytes::file(7);
+    bytes.title("deep").u16(1).text("position").raw(&[0]);
+    for _ in 0..depth {
+        bytes.define(9).define(4).text("A").text("f").define(8).u16(0).text("V").i32(0).i32(-1);
+        bytes.i32(0).null();
+    }
+    bytes.null().i32(0).i32(0).0.clone()
+}
+
+#[test]
+fn the_deepest_position_needs_little_stack() {
+    let work = || {
+        let bytes = position_of_depth(MAX_INLINING_DEPTH);
+        let (first, second) = (phases(&bytes).remove(0), phases(&bytes).remove(0));
+        assert!(first.graph == second.graph);
+        JsonWriter::compact().write_phase(&first, &mut sink()).unwrap();
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    assert_eq!(first_error(&position_of_depth(MAX_INLINING_DEPTH + 1)), Some(ErrorKind::Limit));
+
+    let mut graphs = Bytes::file(7);
+    graphs.title("nested");
+    (0..=MAX_NESTING).for_each(|_| _ = graphs.u16(1).null().raw(&[8]));
+    assert_eq!(first_error(&graphs.0), Some(ErrorKind::Limit));
+
+    let mut groups = Bytes::file(7);
+    (0..=MAX_GROUP_DEPTH).for_each(|_| _ = groups.raw(&[0]).null().null().null().i32(0).u16(0));
+    assert_eq!(first_error(&groups.0), Some(ErrorKind::Limit));
+
+    let inflated = Bytes::file(7).title("inflated").u16(0).i32(i32::MAX).clone();
+    assert_eq!(first_error(&inflated.0), Some(ErrorKind::Truncated));
+}

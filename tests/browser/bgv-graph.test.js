@@ -1,0 +1,26 @@
+// The page that `bgv-graph view` makes.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { make, open } from "./support.js";
+
+const url = make("distance.html", "bgv-graph", "view", "bgv/distance.bgv.gz");
+
+async function viewer(t, hash) {
+  const page = await open(t, url + hash);
+  await page.waitForFunction(() => location.hash.includes("at="));
+  return page;
+}
+
+test("all 55 phases are listed, the unchanged ones folded", async (t) => {
+  const page = await viewer(t, "");
+  assert.equal(await page.locator("#slides button").count(), 5);
+  assert.equal(await page.locator("#slides details div").count(), 50);
+});
+
+test("a node shows its source position, and is followed to the phase that removes it", async (t) => {
+  const page = await viewer(t, "#node=node4");
+  assert.match(await page.textContent("#details h2"), /New Samples\$Point/);
+  assert.match(await page.textContent("#details dd"), /Samples#distance \(.*Samples\.java:13\)/);
+  await page.locator("#slides button", { hasText: "PartialEscape" }).click();
+  assert.equal(await page.textContent("#details p"), "alloc, removed");
+});

@@ -1,0 +1,102 @@
+//! Whole dumps: their graphs' names, sizes and descriptions, and what each phase changed.
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::{by_file, items, records, run_json, text};
+use crate::conform::Suite;
+use crate::conform::suite::{json_values, same, same_items};
+
+pub fn check(suite: &mut Suite) -> Result<()> {
+    let counts = records(suite, &["counts.jsonl"])?;
+    suite.cases(&counts, |dump| format!("counts {}", text(&dump["file"])), check_counts);
+
+    let graphs = by_file(records(suite, &["seafoam-graphs.jsonl.gz", "fresh-graphs.jsonl.gz"])?);
+    suite.cases(&graphs, |(file, _)| format!("list {file}"), check_names);
+    suite.cases(&graphs, |(file, _)| format!("describe {file}"), check_descriptions);
+
+    let pairs = by_file(records(suite, &["phase-pairs.jsonl.gz"])?);
+    suite.cases(&pairs, |(file, _)| format!("phases {file}"), check_pairs);
+    Ok(())
+}
+
+fn check_counts(suite: &Suite, dump: &Value) -> Result<()> {
+    let (file, graphs) = (text(&dump["file"]), items(&dump["graphs"]));
+    let output = suite.command(["debug", file, "--skip"]).output()?;
+    same("success", json!(output.status.success()), dump["complete"].clone())?;
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let ends =
+        printed.lines().filter_map(|line| line.strip_prefix("end of graph ")?.rsplit(' ').next());
+    same_items("end", ends.map(String::from), graphs.iter().map(|graph| graph[2].to_string()))?;
+    for (index, graph) in graphs.iter().enumerate() {
+        let ours = run_json(suite, &["edges", &format!("{file}:{index}"), "--json"])?;
+        same("size", ours, json!({"node_count": graph[0], "edge_count": graph[1]}))?;
+    }
+    Ok(())
+}
+
+fn check_names(suite: &Suite, (file, graphs): &(String, Vec<Value>)) -> Result<()> {
+    let listed = run_json(suite, &["--json", file, "list"])?;
+    same("graph count", items(&listed).len(), graphs.len())?;
+    for (ours, expected) in items(&listed).iter().zip(graphs) {
+        let (ours, expected) = (items(&ours["graph_name_components"]), items(&expected["name"]));
+        // Fault 8: a title is right only as far as a placeholder, or an object in Ruby's notation.
+        match expected.split_last() {
+            Some((title, groups)) if text(title).contains(['%', '{']) => {
+                same("groups", &ours[..ours.len() - 1], groups)?;
+                let start = text(title).split(['%', '{']).next().unwrap_or_default();
+                let ours = text(&ours[groups.len()]);
+                ensure!(ours.starts_with(start), "`{ours}` does not start as {title} does");
+            }
+            _ => same("name", ours, expected)?,
+        }
+    }
+    Ok(())
+}
+
+fn check_descriptions(suite: &Suite, (file, graphs): &(String, Vec<Value>)) -> Result<()> {
+    let described = json_values(&suite.run(["describe", file, "--json"])?)?;
+    same("graph count", described.len(), graphs.len())?;
+    // Fault 9: seafoam has no answer for a graph without a node 0.
+    let answered =
+        described.iter().zip(graphs).filter(|(_, graph)| graph.get("describe").is_some());
+    for (ours, graph) in answered {
+        let mut expected = graph["describe"].clone();
+        // Fault 9: it also says `deopts` where node 0 has no successor.
+        if expected["node_counts"].get("DeoptimizeNode").is_none() {
+            expected["deopts"] = false.into();
+        }
+        for (key, value) in expected.as_object().into_iter().flatten() {
+            same(
+                &format!("{key} of graph {}", graph["index"]),
+                ours[key].to_string(),
+                value.to_string(),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn check_pairs(suite: &Suite, (file, pairs): &(String, Vec<Value>)) -> Result<()> {
+    let summaries = run_json(suite, &["phases", file, "--json"])?;
+    for pair in pairs {
+        let step = &summaries[pair["to"].as_u64().unwrap_or_default() as usize];
+        let fields = [
+            ("compared_with", "from"),
+            ("removed", "ids_only_in_from"),
+            ("added", "ids_only_in_to"),
+            ("class_delta", "class_delta"),
+            ("same_structure", "same_structure"),
+        ];
+        for (ours, theirs) in fields {
+            same(&format!("{ours} of graph {}", pair["to"]), &step[ours], &pair[theirs])?;
+        }
+        if pair["same_structure"] == false {
+            let [old, new] = ["from", "to"].map(|end| format!("{file}:{}", pair[end]));
+            let diff = run_json(suite, &["diff", &old, &new, "--json"])?;
+            let counts = json!([items(&diff["removed"]).len(), items(&diff["added"]).len()]);
+            same(&format!("diff to {new}"), counts, json!([step["removed"], step["added"]]))?;
+        }
+    }
+    Ok(())
+}
