@@ -1,0 +1,136 @@
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+use irlens_cli::{Console, Failure, Form, Output, Result, write_json_line};
+use jvm_branches::{Code, Entry, Limit, Pattern, Record, view};
+
+use crate::selection::{Methods, Selection};
+
+const AFTER_HELP: &str = "\
+Examples:
+  jvm-branches methods app.jar --sort size --top 20
+  jvm-branches methods lib/ --calls Thread.sleep
+  jvm-branches methods app.jar --json --code
+
+Exit status: 0 done; 2 bad usage, or a class or method that cannot be read.";
+
+/// Measure and search the methods of a class path
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Options {
+    /// Class files, jars, wars, jmods, JDK images or folders
+    #[arg(required = true)]
+    input: Vec<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    /// Only methods larger than BYTES, or than inline, hot-inline or huge
+    #[arg(long, value_name = "BYTES")]
+    over: Option<Limit>,
+    /// Only methods with a loop that has two entries
+    #[arg(long)]
+    irreducible: bool,
+    /// Only methods that call one that matches
+    #[arg(long, value_name = "PATTERN")]
+    calls: Option<Pattern>,
+    /// Sort by KEY, largest first
+    #[arg(long, value_enum, value_name = "KEY")]
+    sort: Option<Key>,
+    /// Only the first N methods; by size, unless --sort is given
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// Add offsets, depths, branches and handlers to the JSON
+    #[arg(long)]
+    code: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Key {
+    #[value(alias = "bytes", alias = "code_length")]
+    Size,
+    #[value(alias = "instructions")]
+    Insns,
+    Blocks,
+    Complexity,
+    Loops,
+    #[value(alias = "max_stack")]
+    Stack,
+    #[value(alias = "max_locals")]
+    Locals,
+    Name,
+}
+
+pub fn run(options: &Options, console: &mut Console) -> Result {
+    let is_json = options.output.form(console)? == Form::Json;
+    if options.code && !is_json {
+        return Err(Failure::other("--code goes with --json; for a listing, use `show`"));
+    }
+    let inputs = options.selection.open_all(&options.input, console)?;
+    let key = options.sort.or(options.top.map(|_| Key::Size));
+    if is_json && key.is_none() {
+        let lines = |entry, methods: &mut Methods| {
+            let mut records = Vec::new();
+            methods.each(|code| options.record(entry, code).map(|record| records.extend(record)));
+            let mut lines = Vec::new();
+            for record in &records {
+                serde_json::to_writer(&mut lines, record)?;
+                lines.push(b'\n');
+            }
+            Ok::<_, Failure>(lines)
+        };
+        let mut tally = Default::default();
+        options.output.write(console, |out| {
+            options
+                .selection
+                .scan(&inputs, lines, |lines| Ok(out.write_all(&lines?)?))
+                .map(|it| tally = it)
+        })?;
+        tally.report(console);
+        return Ok(());
+    }
+    let (mut records, _) =
+        options.selection.collect(&inputs, console, |entry, code| options.record(entry, code))?;
+    key.into_iter().for_each(|key| key.sort(&mut records));
+    records.truncate(options.top.unwrap_or(usize::MAX));
+    if is_json {
+        options.output.write(console, |out| {
+            records.iter().try_for_each(|record| write_json_line(out, record))
+        })
+    } else {
+        options.output.document(console, &view::methods(&records).into())
+    }
+}
+
+impl Options {
+    fn record<'a>(
+        &self,
+        entry: &'a Entry,
+        code: &Code,
+    ) -> jvm_branches::Result<Option<Record<'a>>> {
+        let is_large = self.over.is_none_or(|limit| code.length > limit.0);
+        if !(is_large && self.calls.as_ref().is_none_or(|callee| callee.is_called_by(code))) {
+            return Ok(None);
+        }
+        Ok(Some(Record::new(entry.name(), code, self.code)?)
+            .filter(|record| record.irreducible || !self.irreducible))
+    }
+}
+
+impl Key {
+    fn sort(self, records: &mut [Record]) {
+        let measure: fn(&Record) -> usize = match self {
+            Key::Name => {
+                return records.sort_by(|a, b| (&a.class, &a.name).cmp(&(&b.class, &b.name)));
+            }
+            Key::Size => |it| it.code_length.into(),
+            Key::Insns => |it| it.insns,
+            Key::Blocks => |it| it.blocks,
+            Key::Complexity => |it| it.complexity,
+            Key::Loops => |it| it.loop_headers.len(),
+            Key::Stack => |it| it.max_stack.into(),
+            Key::Locals => |it| it.max_locals.into(),
+        };
+        records.sort_by_cached_key(|record| Reverse(measure(record)));
+    }
+}

@@ -1,0 +1,6 @@
+pub mod check;
+pub mod diff;
+pub mod graph;
+pub mod methods;
+pub mod show;
+pub mod verify;

@@ -1,0 +1,62 @@
+//! The library's main entry points, on a small jar and on Guava.
+//!
+//! `IRLENS_CORPUS=DIR cargo bench -p jvm-branches`
+
+use std::hint::black_box;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use divan::Bencher;
+use jvm_branches::{Cfg, ClassPath, Code, Folded, Record, Structure};
+
+const JARS: [&str; 2] = ["own/flow-javac25.jar", "real/guava-31.1.jar"];
+
+fn main() -> io::Result<()> {
+    if corpus().is_none() {
+        return writeln!(io::stderr(), "skipped: set IRLENS_CORPUS to the corpus folder");
+    }
+    divan::main();
+    Ok(())
+}
+
+fn corpus() -> Option<PathBuf> {
+    Some(PathBuf::from(std::env::var_os("IRLENS_CORPUS")?).join("jvm"))
+}
+
+fn classes(jar: &str) -> ClassPath {
+    ClassPath::open(corpus().unwrap().join(jar), None).unwrap()
+}
+
+fn on_each_method(bencher: Bencher, jar: &str, work: impl Fn(&Code) + Sync) {
+    let classes = classes(jar);
+    bencher.bench_local(|| {
+        let scan = classes.scan(|_, class| {
+            class.methods().filter_map(|it| it.code()).for_each(|code| work(&code.unwrap()))
+        });
+        scan.count()
+    });
+}
+
+#[divan::bench(args = JARS)]
+fn decode(bencher: Bencher, jar: &str) {
+    on_each_method(bencher, jar, |code| drop(black_box(code.branches())));
+}
+
+#[divan::bench(args = JARS)]
+fn record(bencher: Bencher, jar: &str) {
+    on_each_method(bencher, jar, |code| drop(black_box(Record::new(jar, code, false))));
+}
+
+#[divan::bench(args = JARS)]
+fn structure(bencher: Bencher, jar: &str) {
+    on_each_method(bencher, jar, |code| {
+        let cfg = Cfg::new(code).unwrap();
+        black_box(Structure::new(code, &cfg, &Folded::new(code, &cfg).unwrap()));
+    });
+}
+
+#[divan::bench(args = JARS)]
+fn diff(bencher: Bencher, jar: &str) {
+    let classes = classes(jar);
+    bencher.bench_local(|| jvm_branches::diff(&classes, &classes, None));
+}

@@ -1,0 +1,88 @@
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use flate2::{Crc, Decompress, FlushDecompress, Status};
+
+use super::{Packing, Slice};
+use crate::limits::MAX_CLASS_BYTES;
+use crate::{Error, ErrorKind, Result};
+
+/// Deflate cannot pack tighter than this.
+const BEST_RATIO: u64 = 1032;
+/// The inflater takes its fast path only while this much room is left.
+const SLACK: usize = 320;
+
+/// Memory to unpack classes in. Keep one for each thread.
+#[derive(Debug, Default)]
+pub struct Unpacker {
+    inflater: Option<Decompress>,
+    buffer: Vec<u8>,
+}
+
+impl Unpacker {
+    pub(super) fn read_file(&mut self, path: &Path) -> Result<&[u8]> {
+        let about = path.metadata()?;
+        if !about.is_file() {
+            return Err(Error::new(ErrorKind::Io, "not a regular file"));
+        }
+        check_class_size(about.len())?;
+        self.buffer.clear();
+        self.buffer.reserve(about.len() as usize);
+        File::open(path)?.take(about.len()).read_to_end(&mut self.buffer)?;
+        Ok(&self.buffer)
+    }
+
+    pub(super) fn unpack_class<'a>(
+        &'a mut self,
+        input: &'a [u8],
+        slice: &Slice,
+    ) -> Result<&'a [u8]> {
+        check_class_size(slice.size)?;
+        self.unpack(input, slice)
+    }
+
+    pub(super) fn unpack<'a>(&'a mut self, input: &'a [u8], slice: &Slice) -> Result<&'a [u8]> {
+        let damaged = |cause: &str| {
+            Error::new(ErrorKind::Malformed, cause).at_offset(slice.range.start as u64)
+        };
+        let packed = &input[slice.range.clone()];
+        let bytes = match slice.packing {
+            Packing::Stored => packed,
+            Packing::Unsupported(cause) => return Err(Error::new(ErrorKind::Unsupported, cause)),
+            Packing::Deflate | Packing::Zlib => self
+                .inflate(packed, slice)
+                .ok_or_else(|| damaged("the entry's compressed data is damaged"))?,
+        };
+        let mut crc = Crc::new();
+        crc.update(bytes);
+        match slice.crc {
+            Some(expected) if expected != crc.sum() => Err(damaged("the entry fails its checksum")),
+            _ => Ok(bytes),
+        }
+    }
+
+    fn inflate(&mut self, packed: &[u8], slice: &Slice) -> Option<&[u8]> {
+        if slice.size > (packed.len() as u64 + 1) * BEST_RATIO {
+            return None;
+        }
+        let room = slice.size as usize + SLACK;
+        if self.buffer.len() < room {
+            self.buffer.try_reserve(room - self.buffer.len()).ok()?;
+            self.buffer.resize(room, 0);
+        }
+        let inflater = self.inflater.get_or_insert_with(|| Decompress::new(false));
+        inflater.reset(slice.packing == Packing::Zlib);
+        let status = inflater.decompress(packed, &mut self.buffer, FlushDecompress::Finish).ok()?;
+        let is_whole = status == Status::StreamEnd && inflater.total_out() == slice.size;
+        is_whole.then(|| &self.buffer[..slice.size as usize])
+    }
+}
+
+fn check_class_size(size: u64) -> Result<()> {
+    if size > MAX_CLASS_BYTES {
+        let cause = format!("the class is larger than {} MiB", MAX_CLASS_BYTES >> 20);
+        return Err(Error::new(ErrorKind::Limit, cause));
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! Checkers for folding and structure, which share no logic with what they check.
+
+mod structure;
+mod trees;
+
+use crate::{Cfg, Code, ErrorKind, Folded, Item, Loops, Result, Structure};
+
+/// Folds and structures a method, and checks both against its instructions.
+///
+/// - The trees, walked operands first, give each instruction once and in order, and their
+///   `&&`, `||` and `?:` imply exactly the jumps inside them.
+/// - The structure holds each statement once, and read as Java it implies exactly the CFG's
+///   edges, where an edge to a `goto` stands for one to its target.
+/// - Whatever can throw has exactly the handlers that the exception table gives it, in order,
+///   except that a `monitorexit` is not shown under the handler that it is part of.
+/// - There is a `goto` only if the flow is irreducible.
+///
+/// An error of kind [`ErrorKind::Mismatch`] is a fault of this library.
+pub fn verify(code: &Code) -> Result<()> {
+    let cfg = Cfg::new(code)?;
+    let folded = Folded::new(code, &cfg)?;
+    let structure = Structure::new(code, &cfg, &folded);
+    let has_goto = structure.items().any(|item| matches!(item, Item::Goto(_)));
+    let checked =
+        trees::check(code, &folded).and_then(|()| structure::check(code, &folded, &structure));
+    let checked = checked.and_then(|()| {
+        require(!has_goto || Loops::new(&cfg).is_irreducible_with_handlers, 0, "a needless goto")
+    });
+    checked.map_err(|(index, cause)| code.fault(ErrorKind::Mismatch, code.pc_of(index), cause))
+}
+
+/// On failure, the index of an instruction and what is wrong there.
+type Checked = Result<(), (usize, &'static str)>;
+
+fn require(holds: bool, instruction: usize, otherwise: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err((instruction, otherwise)) }
+}
+
+/// Where control first does more than `goto`, from an instruction on; nowhere in a cycle of them.
+fn past_gotos(code: &Code, mut index: usize) -> Option<usize> {
+    for _ in 0..=code.instructions.len() {
+        let goto =
+            code.instructions.get(index).filter(|it| it.operation() == crate::Operation::Goto);
+        match goto.and_then(|goto| goto.target()) {
+            Some(target) => index = code.index_of(target),
+            None => return Some(index),
+        }
+    }
+    None
+}

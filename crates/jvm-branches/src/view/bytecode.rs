@@ -1,0 +1,162 @@
+//! The listing with an instruction in each row.
+
+use std::ops::Range;
+
+use irlens_report::{Style, Text};
+
+use super::Options;
+use super::gutter::Gutter;
+use super::rows::{LineColumn, digits};
+use super::source::Source;
+use crate::{Arrow, Code, ConstantPool, Names, Operand, Operation, Variables};
+
+/// Wide enough for nearly every mnemonic and a space.
+const MNEMONIC_WIDTH: usize = 14;
+
+/// Writes instructions, spelling each constant of a class once.
+pub(super) struct Operands<'a> {
+    pool: &'a ConstantPool<'a>,
+    names: Names,
+    spelled: String,
+    ranges: Vec<Range<u32>>,
+}
+
+pub(super) fn write(
+    code: &Code,
+    depths: Option<&[Option<u16>]>,
+    operands: &mut Operands,
+    source: Option<&Source>,
+    options: &Options,
+    out: &mut Text,
+) {
+    let mut gutter = Gutter::new(Arrow::all(code), code.instructions.len(), options);
+    let (mut lines, variables) = (LineColumn::new(code, source), Variables::declared(code));
+    let pc_width = digits(code.length).max(3) + 1;
+    lines.title(out);
+    out.spaces(pc_width - 2).push(Style::Dim, "pc stack").newline();
+    for (index, instruction) in code.instructions.iter().enumerate() {
+        lines.write(Some(instruction.pc), out, |out| {
+            gutter.write_above(index, out.spaces(pc_width + 8))
+        });
+        out.integer(Style::Dim, instruction.pc.into(), pc_width);
+        match depths.map(|depths| depths[index]) {
+            Some(Some(depth)) => out.integer(Style::Plain, depth.into(), 6),
+            Some(None) => out.push(Style::Warning, "  dead"),
+            None => out.push(Style::Bad, "     ?"),
+        };
+        gutter.write(index, out.spaces(2));
+        operands.instruction(code, &variables, index, out);
+        out.newline();
+    }
+    for row in &code.handlers {
+        out.spaces(2).push(Style::Keyword, "catch ");
+        operands.class(row.class.unwrap_or("any"), out);
+        out.display(Style::Plain, format_args!(" in {}..{} -> {}", row.start, row.end, row.target))
+            .newline();
+    }
+    gutter.write_note(out);
+}
+
+impl<'a> Operands<'a> {
+    pub fn new(pool: &'a ConstantPool<'a>, names: Names) -> Operands<'a> {
+        Operands { pool, names, spelled: String::new(), ranges: vec![0..0; pool.count()] }
+    }
+
+    #[inline]
+    pub fn instruction(
+        &mut self,
+        code: &Code,
+        variables: &Variables,
+        index: usize,
+        out: &mut Text,
+    ) {
+        let instruction = &code.instructions[index];
+        let mnemonic = instruction.opcode.mnemonic();
+        let prefix = if instruction.is_wide { "wide " } else { "" };
+        if instruction.is_wide {
+            out.push(Style::Keyword, prefix);
+        }
+        out.push(Style::Keyword, mnemonic);
+        let variable = variables.used_by(code, index);
+        let is_implied = instruction.opcode.implies_operand();
+        if instruction.operand == Operand::None || is_implied && variable.is_none() {
+            return;
+        }
+        out.spaces(MNEMONIC_WIDTH.saturating_sub(prefix.len() + mnemonic.len()).max(1));
+        match instruction.operand {
+            Operand::None => {}
+            Operand::Number(value) => _ = out.integer(Style::Literal, value.into(), 0),
+            Operand::Local(slot) | Operand::Increment(slot, _) => {
+                if !is_implied {
+                    out.integer(Style::Plain, slot.into(), 0).spaces(variable.iter().len());
+                }
+                if let Some(variable) = variable {
+                    out.push(Style::Name, &variable.name);
+                }
+                if let Operand::Increment(_, delta) = instruction.operand {
+                    out.display(Style::Literal, format_args!(" {delta:+}"));
+                }
+            }
+            Operand::Target(target) => _ = out.plain("-> ").integer(Style::Plain, target.into(), 0),
+            Operand::Switch(_) => {
+                code.switch(instruction).into_iter().for_each(|switch| write_cases(switch, out))
+            }
+            Operand::Pool(index) if instruction.operation() == Operation::Constant => {
+                out.push(Style::Literal, self.constant(index));
+            }
+            Operand::Pool(index) => _ = out.plain(self.constant(index)),
+            Operand::MultiArray(index, dimensions) => {
+                out.plain(self.constant(index)).plain(", ").integer(
+                    Style::Literal,
+                    dimensions.into(),
+                    0,
+                );
+            }
+            Operand::Primitive(letter) => {
+                _ = out.plain(crate::class::spell::primitive(letter).unwrap_or_default())
+            }
+        }
+    }
+
+    fn class(&self, name: &str, out: &mut Text) {
+        let mut spelled = String::new();
+        self.names.class(name, &mut spelled);
+        out.plain(&spelled);
+    }
+
+    #[inline]
+    fn constant(&mut self, index: u16) -> &str {
+        let range = &mut self.ranges[usize::from(index)];
+        if range.end == 0 {
+            let start = self.spelled.len() as u32;
+            self.names.constant(self.pool, index, &mut self.spelled);
+            *range = start..self.spelled.len() as u32;
+        }
+        self.spelled.get(range.start as usize..range.end as usize).unwrap_or_default()
+    }
+}
+
+/// Writes `1, 3..5 -> 20; default -> 40`.
+pub(super) fn write_cases(switch: &crate::Switch, out: &mut Text) {
+    for (target, keys) in
+        switch.keys_by_target().into_iter().filter(|&(target, _)| target != switch.default)
+    {
+        write_keys(&keys, out);
+        out.plain(" -> ").integer(Style::Plain, target.into(), 0).plain("; ");
+    }
+    out.plain("default -> ").integer(Style::Plain, switch.default.into(), 0);
+}
+
+/// Writes keys, with a run of three or more as `3..5`.
+pub(super) fn write_keys(keys: &[i32], out: &mut Text) {
+    for (position, run) in keys.chunk_by(|&a, &b| a.checked_add(1) == Some(b)).enumerate() {
+        out.plain(if position > 0 { ", " } else { "" }).integer(Style::Literal, run[0].into(), 0);
+        if let [_, between @ .., last] = run {
+            out.plain(if between.is_empty() { ", " } else { ".." }).integer(
+                Style::Literal,
+                (*last).into(),
+                0,
+            );
+        }
+    }
+}

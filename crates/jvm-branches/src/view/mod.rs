@@ -1,0 +1,21 @@
+//! Listings, reports and diagrams.
+
+mod bytecode;
+#[cfg(feature = "draw")]
+mod diagram;
+mod expression;
+mod gutter;
+mod labels;
+mod listing;
+mod reports;
+mod rows;
+mod source;
+mod structure;
+mod trees;
+
+#[cfg(feature = "draw")]
+pub use diagram::diagram;
+pub use labels::{LabelMode, Labels};
+pub use listing::{Listing, Options, View};
+pub use reports::{changes, findings, methods};
+pub use source::Sources;

@@ -1,0 +1,172 @@
+//! The answers of `methods`, `check` and `diff` for people.
+
+use irlens_report::{Cell, Column, Document, Style, Table, Text, counted};
+
+use crate::{Change, DiffLine, Finding, Limit, MethodDiff, Names, Record, Status, Verdict};
+
+/// The unchanged instructions that are shown on each side of a change.
+const CONTEXT: usize = 3;
+
+/// A table with a row for each method.
+pub fn methods(records: &[Record]) -> Table {
+    let numbers =
+        ["bytes", "insns", "blocks", "complexity", "loops", "stack", "locals"].map(Column::right);
+    let mut table = Table::new(numbers.into_iter().chain([Column::left("method")]));
+    for it in records {
+        let size = Cell::number(it.code_length);
+        let size = match Limit::highest_passed(it.code_length) {
+            Some(Limit::HUGE) => size.styled(Style::Bad),
+            Some(Limit::HOT_INLINE) => size.styled(Style::Warning),
+            _ => size,
+        };
+        let counts = [
+            it.insns,
+            it.blocks,
+            it.complexity,
+            it.loop_headers.len(),
+            it.max_stack.into(),
+            it.max_locals.into(),
+        ];
+        let mut name = method_name(&it.class, &it.name, &it.desc);
+        if let Some(place) =
+            it.entry.strip_suffix(".class").and_then(|entry| entry.strip_suffix(&it.class))
+            && place.contains("META-INF/versions/")
+        {
+            name.push(Style::Dim, "  in ").push(Style::Dim, place);
+        }
+        if it.irreducible {
+            name.push(Style::Warning, "  irreducible");
+        }
+        table.row(
+            [size]
+                .into_iter()
+                .chain(counts.map(|count| Cell::number(count as u64)))
+                .chain([name.into()]),
+        );
+    }
+    table
+}
+
+/// The methods over or near a limit, and a line that sums them up.
+pub fn findings(findings: &[Finding], limit: Limit, checked: usize) -> Document {
+    let columns = [
+        Column::left("verdict"),
+        Column::right("bytes"),
+        Column::right("excess"),
+        Column::left("method"),
+    ];
+    let mut table = Table::new(columns);
+    for it in findings {
+        let verdict = match it.verdict {
+            Verdict::Over => Text::styled(Style::Bad, "over"),
+            Verdict::Near => Text::styled(Style::Warning, "near"),
+            Verdict::Allowed => Text::styled(Style::Dim, "allowed"),
+        };
+        let excess = Cell::change(i32::from(it.code_length) - i32::from(it.limit.0));
+        table.row([
+            verdict.into(),
+            Cell::number(it.code_length),
+            excess,
+            method_name(&it.class, &it.name, &it.desc).into(),
+        ]);
+    }
+    let count = |verdict| findings.iter().filter(|it| it.verdict == verdict).count();
+    let [over, near, allowed] = [Verdict::Over, Verdict::Near, Verdict::Allowed].map(count);
+    let summary = format!(
+        "{over} of {} over {limit}; {near} near it, {allowed} allowed",
+        counted(checked as u64, "method")
+    );
+    let mut document = Document::new();
+    if !table.is_empty() {
+        document.table(table);
+    }
+    document.paragraph(Text::styled(if over > 0 { Style::Bad } else { Style::Good }, &summary));
+    document
+}
+
+/// The totals, a table of the methods that differ, and if wanted their changed instructions.
+pub fn changes(diffs: &[MethodDiff], with_instructions: bool) -> Document {
+    let count = |status| diffs.iter().filter(|it| it.status == status).count();
+    let [changed, added, removed, same] =
+        [Status::Changed, Status::Added, Status::Removed, Status::Same].map(count);
+    let mut different: Vec<&MethodDiff> =
+        diffs.iter().filter(|it| it.status != Status::Same).collect();
+    different.sort_by_key(|it| it.crossed.is_none());
+
+    let sizes = ["old", "new", "change"].map(Column::right);
+    let mut table = Table::new(
+        [Column::left("status")].into_iter().chain(sizes).chain([Column::left("method")]),
+    );
+    for it in &different {
+        let status = match it.status {
+            Status::Added => Text::styled(Style::Good, "added"),
+            Status::Removed => Text::styled(Style::Bad, "removed"),
+            _ => Text::styled(Style::Warning, "changed"),
+        };
+        let [old, new] = [it.old_length, it.new_length];
+        let change = Cell::change(new.map_or(0, i32::from) - old.map_or(0, i32::from));
+        let [old, new] = [old, new].map(|size| size.map(Cell::number).unwrap_or_default());
+        table.row([status.into(), old, new, change, changed_name(it).into()]);
+    }
+    let mut document = Document::new();
+    document
+        .paragraph(format!("{changed} changed, {added} added, {removed} removed, {same} the same"));
+    if !table.is_empty() {
+        document.table(table);
+    }
+    for it in different.iter().filter(|it| with_instructions && it.status == Status::Changed) {
+        document.heading(changed_name(it).as_str()).listing(hunks(&it.lines));
+    }
+    document
+}
+
+fn changed_name(diff: &MethodDiff) -> Text {
+    let mut name = method_name(&diff.class, &diff.name, &diff.desc);
+    if let Some(release) = diff.release {
+        name.display(Style::Dim, format_args!("  for release {release}"));
+    }
+    match diff.crossed {
+        Some(limit) if diff.new_length > diff.old_length => {
+            name.display(Style::Bad, format_args!("  now over {limit}"))
+        }
+        Some(limit) => name.display(Style::Good, format_args!("  now within {limit}")),
+        None => &mut name,
+    };
+    name
+}
+
+fn hunks(lines: &[DiffLine]) -> Text {
+    let mut text = Text::new();
+    let mut was_shown = true;
+    for (position, line) in lines.iter().enumerate() {
+        let around =
+            &lines[position.saturating_sub(CONTEXT)..lines.len().min(position + CONTEXT + 1)];
+        let is_shown = around.iter().any(|near| near.change != Change::Kept);
+        if is_shown {
+            for pc in [line.old_pc, line.new_pc] {
+                match pc {
+                    Some(pc) => text.integer(Style::Dim, pc.into(), 6),
+                    None => text.spaces(6),
+                };
+            }
+            let (style, sign) = match line.change {
+                Change::Kept => (Style::Plain, "   "),
+                Change::Removed => (Style::Bad, " - "),
+                Change::Added => (Style::Good, " + "),
+            };
+            text.push(style, sign).push(style, &line.text).newline();
+        } else if was_shown {
+            text.push(Style::Dim, "         ...").newline();
+        }
+        was_shown = is_shown;
+    }
+    text
+}
+
+fn method_name(class: &str, name: &str, descriptor: &str) -> Text {
+    let mut text = String::with_capacity(class.len() + name.len() + descriptor.len());
+    Names::Full.class(class, &mut text);
+    text.extend([".", name]);
+    Names::Short.signature(descriptor, &mut text);
+    text.into()
+}
