@@ -21,9 +21,11 @@ impl Lines {
         Lines(starts)
     }
 
-    /// The line of the instruction at `pc`.
-    pub fn at(&self, pc: u16) -> Option<u16> {
-        self.0[..self.0.partition_point(|&(start, _)| start <= pc)].last().map(|&(_, line)| line)
+    /// The line of the instruction at `pc`, and the offsets around it that have that line too.
+    pub fn at(&self, pc: u16) -> Option<(u16, Range<u16>)> {
+        let (before, after) = self.0.split_at(self.0.partition_point(|&(start, _)| start <= pc));
+        let &(start, line) = before.last()?;
+        Some((line, start..after.first().map_or(u16::MAX, |&(end, _)| end)))
     }
 
     /// Whether the method was compiled without line numbers.

@@ -198,7 +198,9 @@ fn add_pool_effect(instruction: &mut Instruction, pool: &ConstantPool, index: u1
             Operand::MultiArray(_, dimensions) => (dimensions.into(), 0),
             _ => (0, 0),
         },
-        (Constant, constant) if loaded_slots(constant)? == usize::from(instruction.pushes) => (0, 0),
+        (Constant, constant) if loaded_slots(constant)? == usize::from(instruction.pushes) => {
+            (0, 0)
+        }
         _ => return None,
     };
     instruction.pops = instruction.pops.checked_add(pops.try_into().ok()?)?;

@@ -173,7 +173,8 @@ impl Builder<'_, '_> {
             && region.statements.is_empty()
             && matches!(region.exit, Exit::Test { .. });
         let is_outside = |&target: &usize| {
-            self.way(unit + 1, target) == Way::Jump(target)
+            target != first.region
+                && self.way(unit + 1, target) == Way::Jump(target)
                 && self.placement.entry[target]
                     .is_some_and(|entry| !self.placement.is_under(entry, unit))
         };

@@ -138,14 +138,16 @@ fn arrows(code: &Code, rows: &[Row], view: View) -> Vec<Arrow> {
 pub(super) struct LineColumn<'a> {
     lines: Lines,
     source: Option<&'a Source>,
+    /// The line last written, and offsets that are known to have it.
     shown: Option<u16>,
+    offsets: std::ops::Range<u16>,
 }
 
 impl<'a> LineColumn<'a> {
     const WIDTH: usize = 6;
 
     pub fn new(code: &Code, source: Option<&'a Source>) -> LineColumn<'a> {
-        LineColumn { lines: Lines::of(code), source, shown: None }
+        LineColumn { lines: Lines::of(code), source, shown: None, offsets: 0..0 }
     }
 
     pub fn title(&self, out: &mut Text) {
@@ -160,13 +162,15 @@ impl<'a> LineColumn<'a> {
         if self.lines.is_empty() {
             return;
         }
-        let Some(line) =
-            pc.and_then(|pc| self.lines.at(pc)).filter(|&line| self.shown != Some(line))
-        else {
+        let found = pc.filter(|pc| !self.offsets.contains(pc)).and_then(|pc| self.lines.at(pc));
+        let line = found.map(|(line, offsets)| {
+            self.offsets = offsets;
+            line
+        });
+        let Some(line) = line.filter(|&line| self.shown.replace(line) != Some(line)) else {
             out.spaces(Self::WIDTH);
             return;
         };
-        self.shown = Some(line);
         out.integer(Style::Dim, line.into(), Self::WIDTH);
         if let Some(text) = self.source.and_then(|source| source.line(line)) {
             margin(out);

@@ -74,11 +74,20 @@ impl<'a> Writer<'a> {
     fn item(&mut self, id: ItemId) {
         let labels = self.labels;
         match &self.structure[id] {
-            Item::Statement(statement) => self.statement(*statement),
+            Item::Statement(_) if self.is_hidden(id) => {}
+            Item::Statement(statement) => {
+                let root = self.root(*statement);
+                self.row(Some(*statement), |text| {
+                    labels.expression(root, text);
+                    text.plain(";");
+                });
+            }
             Item::If(test, then, otherwise) => self.choice(*test, *then, *otherwise),
             Item::Loop(it) => self.repeat(id, it),
             Item::Switch(statement, cases) => self.switch(id, *statement, cases),
             Item::Try(body, catches) => self.attempt(*body, catches),
+            Item::Unguarded(_, body)
+                if self.structure[*body].iter().all(|&it| self.is_hidden(it)) => {}
             Item::Unguarded(tries, body) => {
                 let count =
                     if *tries == 1 { "the try".to_owned() } else { format!("{tries} tries") };
@@ -129,18 +138,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn statement(&mut self, statement: usize) {
+    /// Whether an item is a statement that Java would not write.
+    fn is_hidden(&self, item: ItemId) -> bool {
+        let Item::Statement(statement) = self.structure[item] else { return false };
         let (labels, root) = (self.labels, self.root(statement));
-        let unlocks = labels
-            .folded
-            .applied(labels.code, root)
-            .is_some_and(|it| it.operation() == Operation::MonitorExit);
-        if !(labels.is_silent(root) || unlocks && self.place.is_locked) {
-            self.row(Some(statement), |text| {
-                labels.expression(root, text);
-                text.plain(";");
-            });
-        }
+        let operation = labels.folded.applied(labels.code, root).map(|it| it.operation());
+        labels.is_silent(root) || self.place.is_locked && operation == Some(Operation::MonitorExit)
     }
 
     fn choice(&mut self, mut test: Test, mut then: BodyId, mut otherwise: Option<BodyId>) {

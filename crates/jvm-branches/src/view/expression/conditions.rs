@@ -93,11 +93,7 @@ impl<'a> Writer<'a> {
     fn compare(&mut self, a: NodeId, relation: Relation, b: NodeId) {
         let (left, right) = (self.type_of(a), self.type_of(b));
         self.binds(Binding::Equality).value_as(a, Binding::Shift, right);
-        self.plain(" ").plain(relation.symbol()).plain(" ").value_as(
-            b,
-            Binding::Shift,
-            left,
-        );
+        self.plain(" ").plain(relation.symbol()).plain(" ").value_as(b, Binding::Shift, left);
     }
 
     fn compare_with(&mut self, a: NodeId, relation: Relation, literal: &'static str) {

@@ -1,0 +1,45 @@
+use crate::{json_lines, tool};
+
+#[test]
+fn methods_are_found_by_what_they_do() {
+    assert_eq!(json_lines(tool("methods kotlin.jar --irreducible --json")).len(), 4);
+    let callers = json_lines(tool("methods flow-javac25.jar --calls Integer.parseInt --json"));
+    assert_eq!(callers.iter().map(|it| &it["name"]).collect::<Vec<_>>(), ["multiCatch"]);
+    assert_eq!(
+        json_lines(tool("methods flow-javac25.jar --top 1 --json"))[0]["name"],
+        "stringSwitch"
+    );
+}
+
+#[test]
+fn a_subroutine_returns_to_every_caller() {
+    let record = &json_lines(tool("methods jsr-ecj.jar -m nestedFinally --json --code"))[0];
+    let position = record["pcs"].as_array().unwrap().iter().position(|pc| pc == 76).unwrap();
+    assert_eq!(record["depth"][position], 0);
+}
+
+#[test]
+fn a_method_at_the_limit_passes_and_one_over_fails_unless_allowed() {
+    let check = |limit| tool(&format!("check flow-javac25.jar --limit {limit}"));
+    assert_eq!([112, 111].map(|limit| check(limit).finish().status), [0, 1]);
+    let allowed = b"\xef\xbb\xbf# large on purpose\r\n\r\nFlow.stringSwitch  # hashes";
+    assert!(check(111).arg("--allow").arg("-").stdin(allowed).succeeds().contains("1 allowed"));
+}
+
+#[test]
+fn a_diff_ignores_the_pool_and_shows_what_changed() {
+    let report = tool("diff flow-javac8.jar flow-javac25.jar").succeeds();
+    assert!(report.starts_with("5 changed, 1 added, 1 removed, 55 the same\n"), "{report}");
+    assert!(report.contains(" + invokedynamic makeConcatWithConstants"));
+    let concat = &json_lines(tool("diff flow-javac8.jar flow-javac25.jar -m concat --json"))[0];
+    assert_eq!(concat["crossed"], 35);
+}
+
+#[test]
+fn an_unknown_method_gets_a_suggestion() {
+    assert!(
+        tool("show flow-ecj.jar -m Flow.whileLop")
+            .fails()
+            .contains("did you mean `Flow.whileLoop`")
+    );
+}
