@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         JsonWriter::compact().write_phase(phase, &mut sink()).unwrap();
         bgv_graph::write_isabelle(phase, &mut sink()).unwrap();
         let own = bgv_graph::diff(graph, graph, Pairing::Structure);
-        assert_eq!(own.added.len(), own.removed.len());
+        assert!(own.added.is_empty(), "every node has itself to pair with");
     }
     let skipped = Reader::new(bytes).unwrap().headers().flatten().count();
     assert!(skipped >= read, "skipping checks less than reading, never more");

@@ -21,10 +21,13 @@ const MEMO_BYTES: usize = 8 << 20;
 #[derive(Debug, Default)]
 pub struct JsonWriter {
     json: Syntax,
-    /// Text by the object's address and the depth. Holding the object keeps its address its own.
-    memo: FxHashMap<(usize, usize), (Arc<dyn Shared>, Vec<u8>)>,
+    /// By the object's address and its indentation.
+    memo: FxHashMap<(usize, usize), Remembered>,
     memo_bytes: usize,
 }
+
+/// An object and its text. Holding the object keeps its address from going to another.
+type Remembered = (Arc<dyn Shared>, Vec<u8>);
 
 trait Shared: std::fmt::Debug + Send + Sync {}
 impl Shared for NodeClass {}

@@ -174,6 +174,7 @@ impl<'a> Decoder<'a> {
         Ok(Node { id, class, has_predecessor, properties })
     }
 
+    #[inline]
     fn ids<const KEEP: bool>(&mut self) -> Result<Vec<i32>> {
         let mut ids = Vec::new();
         for _ in 0..self.source.count()? {
@@ -185,6 +186,7 @@ impl<'a> Decoder<'a> {
 }
 
 /// Most of a dump is properties whose key and value are both in the pool already.
+#[inline(always)]
 fn is_pair_of_references(&[key, _, _, tag, value, _, _]: &[u8; 7]) -> bool {
     is_reference(key) && tag == PROPERTY_POOL && is_reference(value)
 }

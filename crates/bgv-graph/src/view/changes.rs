@@ -119,7 +119,7 @@ fn excerpts(old: &str, new: &str) -> (String, String) {
     let common = old.chars().zip(new.chars()).take_while(|(old, new)| old == new).count();
     let excerpt = |value: &str| match value.chars().count() {
         0 => "none".to_owned(),
-        ..=LONGEST_VALUE => value.to_owned(),
+        1..=LONGEST_VALUE => value.to_owned(),
         length => {
             let start = common.saturating_sub(LONGEST_VALUE / 2).min(length - LONGEST_VALUE);
             let shown: String = value.chars().skip(start).take(LONGEST_VALUE).collect();

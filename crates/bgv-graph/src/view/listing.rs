@@ -4,6 +4,8 @@ use crate::{Annotated, AnnotatedEdge, EdgeKind, NodeIndex, NodeKind, schedule};
 
 /// The room for a label before the operands. A longer one pushes them along.
 const LABEL_WIDTH: usize = 24;
+/// A node with more successors than this gets a line for each.
+const MOST_JUMPS_IN_LINE: usize = 3;
 
 /// A graph as text: a line for each node, in the order of [`schedule`], with its inputs and, where
 /// control does not go on to the next line, its successors.
@@ -11,6 +13,7 @@ const LABEL_WIDTH: usize = 24;
 /// It reads best if `hide_begin_end` was off, as begins and ends are what jumps and phis name.
 pub fn listing(graph: &Annotated) -> Text {
     let id_width = graph.nodes().map(|node| graph[node].id).max().unwrap_or(0).to_string().len();
+    let column = id_width + 2 + LABEL_WIDTH;
     let mut text = Text::new();
     for (number, run) in schedule(graph).iter().enumerate() {
         if number > 0 {
@@ -20,11 +23,11 @@ pub fn listing(graph: &Annotated) -> Text {
         for (at, &node) in run.iter().enumerate() {
             text.integer(Style::Name, graph[node].id.into(), id_width).spaces(2);
             text.push(style_of(graph[node].kind), &graph[node].label);
-            text.pad_to(id_width + 2 + LABEL_WIDTH);
+            text.pad_to(column);
             push_inputs(&mut text, graph, node);
             let leaves_run = |(_, to): &(&str, NodeIndex)| !run[at + 1..].contains(to);
             if last_fixed == Some(at) {
-                push_jumps(&mut text, graph, jumps(graph, node).filter(leaves_run));
+                push_jumps(&mut text, graph, jumps(graph, node).filter(leaves_run), column);
             }
             text.trim_end().newline();
         }
@@ -75,8 +78,13 @@ fn push_jumps<'a>(
     text: &mut Text,
     graph: &Annotated,
     jumps: impl Iterator<Item = (&'a str, NodeIndex)>,
+    column: usize,
 ) {
-    for (way, target) in jumps {
+    let jumps: Vec<_> = jumps.collect();
+    for &(way, target) in &jumps {
+        if jumps.len() > MOST_JUMPS_IN_LINE {
+            text.trim_end().newline().pad_to(column);
+        }
         text.spaces(2).push(Style::Keyword, way).spaces(usize::from(!way.is_empty()));
         text.push(Style::Keyword, "-> ").integer(Style::Name, graph[target].id.into(), 0);
     }

@@ -88,7 +88,7 @@ fn damage_gives_an_answer_or_a_located_error() {
                 let graph = &step.phase.graph;
                 bgv_graph::schedule(&Passes::default().annotate(graph));
                 let own = bgv_graph::diff(graph, graph, Pairing::Structure);
-                assert_eq!(own.added, own.removed);
+                assert!(own.added.is_empty(), "every node has itself to pair with");
             }
         }
     }
