@@ -1,6 +1,5 @@
 //! The `NAME` argument: checking that it has the parts that a command needs, and loading it.
 
-use std::convert::Infallible;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -11,10 +10,12 @@ use irlens_cli::{Console, Failure, InFile, Result};
 pub struct Name(pub Address);
 
 impl FromStr for Name {
-    type Err = Infallible;
+    type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Name, Infallible> {
-        Ok(Name(Address::parse(text)))
+    /// clap lets any word with a leading `-` through, for the sake of `-:GRAPH`.
+    fn from_str(text: &str) -> Result<Name, Self::Err> {
+        let is_flag = text.starts_with('-') && text != "-" && !text.starts_with("-:");
+        if is_flag { Err("there is no such option") } else { Ok(Name(Address::parse(text))) }
     }
 }
 

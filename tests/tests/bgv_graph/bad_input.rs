@@ -22,6 +22,7 @@ fn a_bad_name_gets_one_line() {
     assert!(fails("edges", ":0:4-0").contains("edge not found"));
     assert!(fails("edges", "").starts_with("edges needs at least a graph"));
     assert_eq!(fails("list", ":0"), "list only works with a file");
+    assert!(bgv(&["show", "--frob"]).finish().stderr.contains("there is no such option"));
 }
 
 #[test]
