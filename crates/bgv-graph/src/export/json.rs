@@ -12,7 +12,7 @@ use crate::model::{
 /// How much text is gathered before it is passed on.
 const CHUNK_BYTES: usize = 64 << 10;
 /// How much text of shared objects is remembered.
-const MEMO_BYTES: usize = 8 << 20;
+const MEMO_BYTES: usize = 1 << 20;
 
 /// Writes parts of a dump as JSON, in seafoam's shapes.
 ///
