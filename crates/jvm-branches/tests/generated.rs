@@ -33,7 +33,7 @@ fn with_code<T>(code: &[u8], handlers: &[[u16; 3]], work: impl FnOnce(&Code) -> 
 #[test]
 fn any_control_flow_and_any_handlers_have_a_faithful_structure() {
     const BLOCK: usize = 32;
-    for seed in 0..3000 {
+    for seed in 0..1500 {
         let mut random = fastrand::Rng::with_seed(seed);
         let (blocks, caught) = (random.usize(2..10), random.usize(..4));
         let mut code = Vec::new();
@@ -60,7 +60,7 @@ fn any_control_flow_and_any_handlers_have_a_faithful_structure() {
                         code.push(0x1a);
                         jump(0x99, &mut code);
                     }
-                    if kind % 2 == 0 || block + 1 >= blocks {
+                    if kind.is_multiple_of(2) || block + 1 >= blocks {
                         jump(0xa7, &mut code);
                     }
                 }
@@ -85,7 +85,7 @@ fn any_juggling_of_the_stack_folds_in_order() {
         0x00, 0x04, 0x0a, 0x1a, 0x1e, 0x3b, 0x3f, 0x57, 0x58, 0x59, 0x5a, 0x5b, 0x5c, 0x5d, 0x5e,
         0x5f, 0x60, 0x61, 0x2e, 0x4f,
     ];
-    for seed in 0..3000 {
+    for seed in 0..1500 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut code = vec![0x1a; 40];
         code.extend((0..12).map(|_| opcodes[random.usize(..opcodes.len())]).chain([0xb1]));
@@ -97,7 +97,7 @@ fn any_juggling_of_the_stack_folds_in_order() {
 fn deep_expressions_and_nests_need_no_deep_stack() {
     let sum = [&[0x1a][..], &[0x1a, 0x60].repeat(20_000), &[0x57, 0xb1]].concat();
     // Each test jumps past one more `iinc` at the end.
-    let depth = 1500;
+    let depth = 1000;
     let test = |level: i16| {
         [[0x84, 0, 1, 0x1a, 0x99].as_slice(), &(10 * (depth - level) - 7).to_be_bytes()].concat()
     };

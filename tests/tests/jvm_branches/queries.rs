@@ -31,8 +31,6 @@ fn a_diff_ignores_the_pool_and_shows_what_changed() {
     let report = tool("diff flow-javac8.jar flow-javac25.jar").succeeds();
     assert!(report.starts_with("5 changed, 1 added, 1 removed, 55 the same\n"), "{report}");
     assert!(report.contains(" + invokedynamic makeConcatWithConstants"));
-    let concat = &json_lines(tool("diff flow-javac8.jar flow-javac25.jar -m concat --json"))[0];
-    assert_eq!(concat["crossed"], 35);
 }
 
 #[test]
@@ -42,4 +40,20 @@ fn an_unknown_method_gets_a_suggestion() {
             .fails()
             .contains("did you mean `Flow.whileLoop`")
     );
+}
+
+#[test]
+fn a_diff_flags_a_method_that_crossed_a_limit() {
+    let crossed = |pair| {
+        let lines = json_lines(tool(&format!("diff {pair} --json")));
+        let is_over = |size: &serde_json::Value| size.as_u64().map(|size| size > 35);
+        for line in lines.iter().filter(|line| line["status"] == "changed") {
+            assert_eq!(
+                line["crossed"] == 35,
+                is_over(&line["old_length"]) != is_over(&line["new_length"])
+            );
+        }
+        lines.iter().filter(|line| line["crossed"] == 35).count()
+    };
+    assert!(crossed("jsr-ecj.jar flow-javac25.jar") > 0);
 }

@@ -190,6 +190,7 @@ impl ClassPath {
         match (self.is_lone_class, self.is_folder) {
             (true, _) => self.path.clone(),
             (_, true) => self.path.join(name),
+            _ if self.path == Path::new("-") => format!("<stdin>!/{name}").into(),
             _ => format!("{}!/{name}", self.path.display()).into(),
         }
     }

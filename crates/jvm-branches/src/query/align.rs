@@ -16,7 +16,7 @@ pub(super) fn are_same(old: &Code, new: &Code) -> bool {
     old.instructions.len() == new.instructions.len() && normalise(old).eq(normalise(new))
 }
 
-fn normalise<'a>(code: &'a Code) -> impl Iterator<Item = Normal> {
+fn normalise(code: &Code) -> impl Iterator<Item = Normal> {
     let instructions = code.instructions.iter().map(|instruction| {
         let cases = code.switch(instruction).into_iter();
         let cases =

@@ -48,3 +48,27 @@ fn past_gotos(code: &Code, mut index: usize) -> Option<usize> {
     }
     None
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Class;
+
+    #[test]
+    fn the_views_of_other_code_do_not_pass() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/samples/jvm/Small.class");
+        let bytes = std::fs::read(path).unwrap();
+        let class = Class::parse(&bytes).unwrap();
+        let mut code =
+            class.methods().find(|it| it.name == "ifElse").unwrap().code().unwrap().unwrap();
+        let cfg = Cfg::new(&code).unwrap();
+        let folded = Folded::new(&code, &cfg).unwrap();
+        assert_eq!(trees::check(&code, &folded), Ok(()));
+
+        // The test now jumps past its `else`.
+        code.instructions[2].operand = crate::Operand::Target(12);
+        let other = Structure::new(&code, &cfg, &Folded::new(&code, &cfg).unwrap());
+        assert!(trees::check(&code, &folded).is_err());
+        assert!(structure::check(&code, &folded, &other).is_err());
+    }
+}

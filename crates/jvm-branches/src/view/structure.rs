@@ -18,22 +18,17 @@ struct Writer<'a> {
     rows: Vec<Row>,
     /// The steps that the item in hand is made of, in order.
     steps: Vec<Step<'a>>,
-    place: Place,
+    indent: usize,
+    /// The locals that hold the lock of a `synchronized`, which stands for their `monitorexit`s.
+    locks: FxHashSet<u16>,
     /// The items that a `break` or `continue` names, and the number of each once it is written.
     named: FxHashSet<ItemId>,
     numbers: FxHashMap<ItemId, usize>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Place {
-    indent: usize,
-    /// Whether the `monitorexit`s here are those that a `synchronized` stands for.
-    is_locked: bool,
-}
-
 enum Step<'a> {
     Row(Row),
-    Items(&'a [ItemId], Place),
+    Items(&'a [ItemId], usize),
 }
 
 pub(super) fn rows(labels: &Labels, structure: &Structure) -> Vec<Row> {
@@ -47,18 +42,19 @@ pub(super) fn rows(labels: &Labels, structure: &Structure) -> Vec<Row> {
         structure,
         rows: Vec::new(),
         steps: Vec::new(),
-        place: Place::default(),
+        indent: 0,
+        locks: FxHashSet::default(),
         named,
         numbers,
     };
-    let mut waiting = vec![Step::Items(&structure[Structure::ROOT], Place::default())];
+    let mut waiting = vec![Step::Items(&structure[Structure::ROOT], 0)];
     while let Some(step) = waiting.pop() {
         match step {
             Step::Row(row) => writer.rows.push(row),
             Step::Items([], _) => {}
-            Step::Items([item, rest @ ..], place) => {
-                waiting.push(Step::Items(rest, place));
-                writer.place = place;
+            Step::Items([item, rest @ ..], indent) => {
+                waiting.push(Step::Items(rest, indent));
+                writer.indent = indent;
                 writer.item(*item);
                 waiting.extend(writer.steps.drain(..).rev());
             }
@@ -98,6 +94,7 @@ impl<'a> Writer<'a> {
             }
             Item::Synchronized(lock, body, _) => {
                 let mut object = labels.folded.children(self.root(*lock))[0];
+                self.locks.extend(self.local_of(object));
                 if let (NodeKind::Assign, &[value]) =
                     (labels.folded[object].kind, labels.folded.children(object))
                 {
@@ -107,7 +104,6 @@ impl<'a> Writer<'a> {
                     labels.operand(object, text.push(Style::Keyword, "synchronized").plain(" ("));
                     text.plain(") {");
                 });
-                self.place.is_locked = true;
                 self.close(*body);
             }
             Item::Block(body) => {
@@ -143,7 +139,16 @@ impl<'a> Writer<'a> {
         let Item::Statement(statement) = self.structure[item] else { return false };
         let (labels, root) = (self.labels, self.root(statement));
         let operation = labels.folded.applied(labels.code, root).map(|it| it.operation());
-        labels.is_silent(root) || self.place.is_locked && operation == Some(Operation::MonitorExit)
+        let is_lock =
+            |&object| self.local_of(object).is_some_and(|slot| self.locks.contains(&slot));
+        labels.is_silent(root)
+            || operation == Some(Operation::MonitorExit)
+                && labels.folded.children(root).iter().all(is_lock)
+    }
+
+    /// The local that a node loads or assigns.
+    fn local_of(&self, node: NodeId) -> Option<u16> {
+        self.labels.code.instructions[self.labels.folded[node].instruction()?].slot()
     }
 
     fn choice(&mut self, mut test: Test, mut then: BodyId, mut otherwise: Option<BodyId>) {
@@ -211,7 +216,7 @@ impl<'a> Writer<'a> {
         let update = &statements[it.update.clone()];
         let mut closing = Row::new(
             update.first().zip(update.last()).map(|(first, last)| (first.first, last.last)),
-            self.place.indent,
+            self.indent,
         );
         closing.text.plain("}");
         self.steps.push(Step::Row(closing));
@@ -325,14 +330,13 @@ impl<'a> Writer<'a> {
 
     fn row(&mut self, statement: Option<usize>, fill: impl FnOnce(&mut Text)) {
         let statement = statement.map(|position| &self.labels.folded.statements()[position]);
-        let mut row = Row::new(statement.map(|it| (it.first, it.last)), self.place.indent);
+        let mut row = Row::new(statement.map(|it| (it.first, it.last)), self.indent);
         fill(&mut row.text);
         self.steps.push(Step::Row(row));
     }
 
     fn inner(&mut self, items: &'a [ItemId]) {
-        self.steps
-            .push(Step::Items(items, Place { indent: self.place.indent + INDENT, ..self.place }));
+        self.steps.push(Step::Items(items, self.indent + INDENT));
     }
 
     fn close(&mut self, body: BodyId) {

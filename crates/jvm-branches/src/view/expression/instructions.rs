@@ -31,7 +31,7 @@ impl<'a> Writer<'a> {
             (Store | PutStatic | PutField | ArrayStore, [place @ .., value]) => {
                 self.store(node, index, place, *value)
             }
-            (Increment, _) => return self.increment(node, false),
+            (Increment, _) => self.increment(node, false),
             (InvokeVirtual | InvokeSpecial | InvokeStatic | InvokeDynamic, _) => {
                 self.call(instruction, operands)
             }
@@ -53,7 +53,7 @@ impl<'a> Writer<'a> {
                 .class(class),
             (New, _) => self.binds(Unary).keyword("new ").class(class),
             (NewArray, _) => self.new_array(instruction, operands),
-            (If(_), _) => return self.expand_test(node, true),
+            (If(_), _) => self.test(node, self.needed, true),
             (Goto, _) => {
                 self.keyword("goto ").plain(instruction.target().unwrap_or_default().to_string())
             }

@@ -152,7 +152,7 @@ impl<'a> Writer<'a> {
                 self.ternary(test, [first, second], expected)
             }
             (NodeKind::Then, &[value, effect]) => self.completed(node, value, effect),
-            (NodeKind::PreIncrement, &[iinc]) => self.increment(iinc, true),
+            (NodeKind::PreIncrement, &[iinc]) => _ = self.increment(iinc, true),
             (NodeKind::And | NodeKind::Or | NodeKind::Not, _) => self.expand_test(node, true),
             (_, operands) => labels.folded[node]
                 .instruction()

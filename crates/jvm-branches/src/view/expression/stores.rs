@@ -100,10 +100,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes an `iinc`, for its effect or for the value after it.
-    pub(super) fn increment(&mut self, iinc: NodeId, gives_new_value: bool) {
+    pub(super) fn increment(&mut self, iinc: NodeId, gives_new_value: bool) -> &mut Self {
         let labels = self.labels;
-        let Some(index) = labels.folded[iinc].instruction() else { return };
-        let Operand::Increment(_, delta) = labels.code.instructions[index].operand else { return };
+        let Some(index) = labels.folded[iinc].instruction() else { return self };
+        let Operand::Increment(_, delta) = labels.code.instructions[index].operand else {
+            return self;
+        };
         let (name, sign) = (labels.local(index), if delta < 0 { "-" } else { "+" });
         match delta.unsigned_abs() {
             1 if gives_new_value => {
@@ -117,14 +119,16 @@ impl<'a> Writer<'a> {
                 .plain(sign)
                 .plain("= ")
                 .word(Style::Literal, size.to_string()),
-        };
+        }
     }
 
     /// Writes a [`NodeKind::Then`].
     pub(super) fn completed(&mut self, node: NodeId, value: NodeId, effect: NodeId) {
         let Some(instruction) = self.applied(effect) else { return };
         match self.constant(instruction) {
-            _ if instruction.operation() == Operation::Increment => self.increment(effect, false),
+            _ if instruction.operation() == Operation::Increment => {
+                _ = self.increment(effect, false)
+            }
             Some(Constant::Method(constructor)) => {
                 let arguments = &self.labels.folded.children(effect)[1..];
                 self.value(self.labels.unwrapped(value), Binding::Unary)
