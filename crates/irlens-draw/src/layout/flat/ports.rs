@@ -120,15 +120,15 @@ fn wishes(graph: &Graph, columns: &Columns, order: &Order) -> Vec<Wish> {
             if importance > wish.importance {
                 wish.importance = importance;
             }
-            if importance.is_some() || onward[own.vertex][end].is_none() {
-                onward[own.vertex][end] = Some(place);
+            if onward[own.vertex][end].is_none_or(|(most, _)| importance > most) {
+                onward[own.vertex][end] = Some((importance, place));
             }
         }
     }
     for strand in columns.strands.iter().filter(|strand| strand.upward) {
         let leans = [UPPER, LOWER].map(|end| {
             let place = order.place[strand.next_to(end)];
-            onward[strand.vertices[end]][end].map_or(0, |other| place.cmp(&other) as i32)
+            onward[strand.vertices[end]][end].map_or(0, |(_, other)| place.cmp(&other) as i32)
         });
         for end in [UPPER, LOWER] {
             wishes[strand.ports[end]].lean += 2 * leans[end] + leans[1 - end];
