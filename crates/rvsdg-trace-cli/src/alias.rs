@@ -13,7 +13,7 @@ use crate::source::Source;
 pub struct Options {
     #[command(flatten)]
     source: Source,
-    /// Only this function: its name, or a part that no other has
+    /// Only this function: its symbol or demangled name, or a part that no other has
     #[arg(short, long, value_name = "NAME")]
     function: Option<String>,
     /// Two pointers, each as %name or %name:BYTES. The default size is that of its widest access
@@ -40,7 +40,7 @@ impl Options {
             None => module.functions(),
         };
         let iterations = if self.across_iterations { Iterations::Any } else { Iterations::Same };
-        let mut pairs = Pairs::new(&module, iterations);
+        let mut pairs = Pairs::new(module, iterations);
         if let [first, second] = &self.pointers[..] {
             let pointers = [split_size(first), split_size(second)];
             let report = pairs.ask(&functions[0], pointers).in_file(&self.source.path)?;

@@ -6,8 +6,8 @@ use crate::source::Source;
 
 /// Interpret the graph of a program's `main`
 ///
-/// The program can call putchar, puts, exit, abort, malloc, calloc, free and most intrinsics. It
-/// reaches nothing of the host but standard output.
+/// The program can call putchar, puts, exit, abort, malloc, calloc, free, strlen, memcmp, bcmp and
+/// most intrinsics. It reaches nothing of the host but standard output.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   rvsdg-trace run program.ll

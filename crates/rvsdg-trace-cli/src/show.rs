@@ -12,7 +12,7 @@ use crate::source::{Source, picture_path};
 pub struct Options {
     #[command(flatten)]
     source: Source,
-    /// The function's name, or a part that no other has
+    /// The function's symbol or demangled name, or a part that no other has
     #[arg(short, long, value_name = "NAME")]
     function: String,
     /// Show the memory and I/O states too

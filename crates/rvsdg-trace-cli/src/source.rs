@@ -12,9 +12,10 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn load(&self) -> Result<Module> {
+    /// The module is left for the system to free, which takes no time.
+    pub fn load(&self) -> Result<&'static Module> {
         let read = |_: &Progress| Module::parse(Input::open(&self.path)?).in_file(&self.path);
-        Ok(Progress::during("building the graph", read)?)
+        Ok(Box::leak(Box::new(Progress::during("building the graph", read)?)))
     }
 }
 

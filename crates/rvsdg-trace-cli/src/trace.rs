@@ -14,7 +14,7 @@ Examples:
 pub struct Options {
     #[command(flatten)]
     source: Source,
-    /// The function's name, or a part that no other has
+    /// The function's symbol or demangled name, or a part that no other has
     #[arg(short, long, value_name = "NAME")]
     function: String,
     /// The value, as %name or @name

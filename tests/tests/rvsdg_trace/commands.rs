@@ -54,3 +54,14 @@ fn a_wrong_name_gets_a_suggestion() {
         tool(["alias", SAMPLE, "-f", "drift", "%count", "%x"]).fails().ends_with("not a pointer")
     );
 }
+
+#[test]
+fn tables_show_demangled_names_and_json_keeps_symbols() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("area.ll");
+    std::fs::write(&file, "define void @_ZN3geo4areaEi() {\n  ret void\n}\n").unwrap();
+    assert!(tool(["stats"]).arg(&file).succeeds().contains("geo::area(int)"));
+    assert!(tool(["alias", "-f", "geo::area"]).arg(&file).succeeds().contains("geo::area(int)"));
+    let stats = tool(["stats", "--json"]).arg(&file).json();
+    assert_eq!(stats["by_function"][0]["function"], "_ZN3geo4areaEi");
+}

@@ -57,7 +57,7 @@ pub enum Reason {
     PositionInObject,
     /// Their alignments put them in different bytes.
     Alignment,
-    /// One touches no memory: it is null, undefined or empty.
+    /// One touches no memory: it is null, undefined or empty, or fits in no object.
     NoMemory,
     /// They may come from one pointer, with offsets that can overlap.
     OverlappingOffsets,
@@ -120,7 +120,7 @@ impl fmt::Display for Reason {
                 "one is nearer the start of its object than the other can be"
             }
             Reason::Alignment => "their alignments put them in different bytes",
-            Reason::NoMemory => "one is null, undefined or empty",
+            Reason::NoMemory => "one is null, undefined, empty or outside its object",
             Reason::OverlappingOffsets => "they may share an origin, at offsets that can overlap",
             Reason::DifferentIterations => {
                 "they share an origin, but perhaps from different iterations"

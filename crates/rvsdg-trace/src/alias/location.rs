@@ -5,12 +5,14 @@ use super::answer::{Alias, Answer, Iterations, Reason};
 use super::roots::{Identity, Root};
 use super::sources::Decider;
 use super::spread::Spread;
-use crate::Storage;
+use crate::{Storage, ValueId};
 
 /// Some bytes of memory that are accessed, with all that is known of where they are. It is made by
 /// an [`AliasAnalysis`](super::AliasAnalysis), and means nothing to another.
 #[derive(Clone, Debug)]
 pub struct Location {
+    /// What computes the pointer, unless it is undefined.
+    pub(super) source: Option<ValueId>,
     pub(super) address: Address,
     /// Equal for addresses that differ only in their constants.
     pub(super) anchor: u32,

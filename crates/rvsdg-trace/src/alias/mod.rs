@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 use sources::{Merge, Sources};
 use spread::Spread;
 
-use crate::{Graph, NodeId, Semantics, ValueId};
+use crate::{Graph, Meaning, NodeId, Semantics, ValueId};
 
 /// When this many distances are remembered, they are forgotten.
 const MAX_REMEMBERED: usize = 1 << 16;
@@ -61,7 +61,7 @@ impl<'g, L: Semantics> AliasAnalysis<'g, L> {
 
     /// The `size` bytes at a pointer. With no size, any number of bytes from there on.
     pub fn location(&mut self, pointer: ValueId, size: Option<u64>) -> Location {
-        self.summarise(pointer, size, Spread::ANY)
+        self.summarise(pointer, size, Spread::ANY, false)
     }
 
     /// The memory that a node accesses, if it does. This knows more than [`Self::location`], from
@@ -70,7 +70,8 @@ impl<'g, L: Semantics> AliasAnalysis<'g, L> {
         let graph = self.sources.graph;
         let access = graph.language().access(graph.operation(node)?)?;
         let residue = self.residues.get(&node).copied().unwrap_or(Spread::ANY);
-        Some(self.summarise(graph.inputs(node)[access.address], access.size, residue))
+        let pointer = graph.inputs(node)[access.address];
+        Some(self.summarise(pointer, access.size, residue, access.is_volatile))
     }
 
     /// Whether two locations of one function overlap.
@@ -82,8 +83,8 @@ impl<'g, L: Semantics> AliasAnalysis<'g, L> {
         let is_comparable = iterations == Iterations::Same || !(first.varies || second.varies);
         if is_comparable
             && first.anchor == second.anchor
-            && !first.places.is_empty()
-            && !second.places.is_empty()
+            && ((first.source.is_some() && first.source == second.source)
+                || !(first.places.is_empty() || second.places.is_empty()))
         {
             let bytes = first.address.offset.constant.wrapping_sub(second.address.offset.constant);
             return first.at_distance(second, Spread::exactly(bytes).wrapped(first.index_bits));
@@ -134,12 +135,21 @@ impl<'g, L: Semantics> AliasAnalysis<'g, L> {
         }
     }
 
-    fn summarise(&mut self, pointer: ValueId, size: Option<u64>, residue: Spread) -> Location {
+    fn summarise(
+        &mut self,
+        pointer: ValueId,
+        size: Option<u64>,
+        residue: Spread,
+        is_volatile: bool,
+    ) -> Location {
         let (sources, addresses) = (&self.sources, &self.addresses);
         let source = sources.of_used(pointer);
         let address = addresses.of(source);
         let index_bits = sources.graph.index_bits(pointer).unwrap_or(64);
-        let roots = self.roots.of(sources, addresses, source);
+        let mut roots = self.roots.of(sources, addresses, source);
+        if is_volatile && roots.is_empty() {
+            roots.push(Root::summary(Identity::Visible));
+        }
 
         let aligned = |root: &Root| Spread::multiples_of(root.pointee.alignment) + root.shift.bytes;
         let by_roots = roots.iter().map(aligned).reduce(Spread::join).unwrap_or(Spread::ANY);
@@ -162,6 +172,8 @@ impl<'g, L: Semantics> AliasAnalysis<'g, L> {
         let key = (address.base, address.offset.terms.clone(), address.offset.is_exact);
         let unused = self.anchors.len() as u32;
         Location {
+            source: (!matches!(sources.graph.meaning(source).0, Meaning::Undefined))
+                .then_some(source),
             anchor: *self.anchors.entry(key).or_insert(unused),
             size: size.and_then(|size| i64::try_from(size).ok()).unwrap_or(i64::MAX),
             index_bits,

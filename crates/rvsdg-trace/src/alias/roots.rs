@@ -35,7 +35,7 @@ pub(super) enum Identity {
 }
 
 impl Root {
-    fn summary(identity: Identity) -> Root {
+    pub fn summary(identity: Identity) -> Root {
         let shift = Shift { bytes: Spread::ANY, is_exact: false };
         Root {
             identity,

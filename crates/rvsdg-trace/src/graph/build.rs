@@ -17,9 +17,10 @@ impl<L: Language> Graph<L> {
         types: &[Type<L::Type>],
     ) -> NodeId {
         let node = self.add_node(region, NodeKind::Simple(operation), inputs, 0);
-        for &ty in types {
-            self.add_output(node, ty);
-        }
+        let first = self.values.len();
+        self.values.extend((0..).zip(types).map(|(index, &ty)| Value { owner: node.0, index, ty }));
+        self.nodes[node.index()].outputs =
+            self.ports.add((first..self.values.len()).map(ValueId::from_index));
         node
     }
 
@@ -62,8 +63,9 @@ impl<L: Language> Graph<L> {
     /// variable. Gives the index of the new argument in each of the node's regions.
     pub fn add_entry(&mut self, node: NodeId, origin: ValueId) -> usize {
         self.add_input(node, origin);
+        let ty = self.type_of(origin);
         for region in self.subregions(node) {
-            self.add_argument(region, self.type_of(origin));
+            self.add_argument(region, ty);
         }
         self.arguments(self.body(node)).len() - 1
     }
@@ -143,12 +145,7 @@ impl<L: Language> Graph<L> {
     pub(crate) fn add_output(&mut self, node: NodeId, ty: Type<L::Type>) -> ValueId {
         let value = ValueId::from_index(self.values.len());
         let outputs = &mut self.nodes[node.index()].outputs;
-        self.values.push(Value {
-            owner: node.0,
-            index: outputs.len() as u32,
-            is_argument: false,
-            ty,
-        });
+        self.values.push(Value { owner: node.0, index: outputs.len() as i32, ty });
         self.ports.push(outputs, value);
         value
     }
@@ -156,8 +153,7 @@ impl<L: Language> Graph<L> {
     fn add_argument(&mut self, region: RegionId, ty: Type<L::Type>) {
         let value = ValueId::from_index(self.values.len());
         let arguments = &mut self.regions[region.index()].arguments;
-        let index = arguments.len() as u32;
-        self.values.push(Value { owner: region.0, index, is_argument: true, ty });
+        self.values.push(Value { owner: region.0, index: !(arguments.len() as i32), ty });
         self.ports.push(arguments, value);
     }
 
@@ -175,15 +171,13 @@ impl<L: Language> Graph<L> {
     ) -> NodeId {
         let node = NodeId::from_index(self.nodes.len());
         let first = RegionId::from_index(self.regions.len()).0;
-        let depth = self.regions[region.index()].depth + 1;
-        let empty = |_| Region { owner: Some(node), depth, ..Region::default() };
-        self.regions.extend((0..subregions).map(empty));
+        for _ in 0..subregions {
+            let depth = self.regions[region.index()].depth + 1;
+            self.regions.push(Region { owner: Some(node), depth, ..Region::default() });
+        }
         let subregions = first..RegionId::from_index(self.regions.len()).0;
 
-        let mut inputs = List::default();
-        for &origin in origins {
-            self.ports.push(&mut inputs, origin);
-        }
+        let inputs = self.ports.add(origins.iter().copied());
         self.nodes.push(Node { kind, region, inputs, outputs: List::default(), subregions });
         self.members.push(&mut self.regions[region.index()].nodes, node);
         node

@@ -97,10 +97,10 @@ struct Region {
 
 #[derive(Debug)]
 struct Value<T> {
-    /// The number of a node, or of a region if `is_argument`.
+    /// The number of a node, or of a region for an argument.
     owner: u32,
-    index: u32,
-    is_argument: bool,
+    /// The index of an output, or the complement of the index of an argument.
+    index: i32,
     ty: Type<T>,
 }
 
@@ -138,6 +138,7 @@ impl<L: Language> Graph<L> {
     }
 
     /// What a node is.
+    #[inline]
     pub fn kind(&self, node: NodeId) -> &NodeKind<L::Operation> {
         &self.nodes[node.index()].kind
     }
@@ -153,21 +154,25 @@ impl<L: Language> Graph<L> {
     }
 
     /// The region that holds a node.
+    #[inline]
     pub fn parent(&self, node: NodeId) -> RegionId {
         self.nodes[node.index()].region
     }
 
     /// The origin of each input of a node.
+    #[inline]
     pub fn inputs(&self, node: NodeId) -> &[ValueId] {
         &self.ports[self.nodes[node.index()].inputs]
     }
 
     /// The outputs of a node.
+    #[inline]
     pub fn outputs(&self, node: NodeId) -> &[ValueId] {
         &self.ports[self.nodes[node.index()].outputs]
     }
 
     /// The regions inside a node.
+    #[inline]
     pub fn subregions(
         &self,
         node: NodeId,
@@ -179,11 +184,13 @@ impl<L: Language> Graph<L> {
     ///
     /// # Panics
     /// If the node has no region.
+    #[inline]
     pub fn body(&self, node: NodeId) -> RegionId {
         self.subregions(node).next().expect("the node has a region")
     }
 
     /// The node that holds a region; the root has none.
+    #[inline]
     pub fn owner(&self, region: RegionId) -> Option<NodeId> {
         self.regions[region.index()].owner
     }
@@ -204,25 +211,29 @@ impl<L: Language> Graph<L> {
     }
 
     /// The arguments of a region.
+    #[inline]
     pub fn arguments(&self, region: RegionId) -> &[ValueId] {
         &self.ports[self.regions[region.index()].arguments]
     }
 
     /// The origin of each result of a region.
+    #[inline]
     pub fn results(&self, region: RegionId) -> &[ValueId] {
         &self.ports[self.regions[region.index()].results]
     }
 
     /// Where a value is made.
+    #[inline]
     pub fn definition(&self, value: ValueId) -> Definition {
-        let Value { owner, index, is_argument, .. } = self.values[value.index()];
-        match is_argument {
-            true => Definition::Argument(RegionId(owner), index as usize),
-            false => Definition::Output(NodeId(owner), index as usize),
+        let Value { owner, index, .. } = self.values[value.index()];
+        match index {
+            ..0 => Definition::Argument(RegionId(owner), !index as usize),
+            _ => Definition::Output(NodeId(owner), index as usize),
         }
     }
 
     /// The region in which a value can be used.
+    #[inline]
     pub fn region_of(&self, value: ValueId) -> RegionId {
         match self.definition(value) {
             Definition::Output(node, _) => self.parent(node),
@@ -231,6 +242,7 @@ impl<L: Language> Graph<L> {
     }
 
     /// The type of a value.
+    #[inline]
     pub fn type_of(&self, value: ValueId) -> Type<L::Type> {
         self.values[value.index()].ty
     }

@@ -25,19 +25,44 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
+    /// Adds a list of these items.
+    #[inline]
+    pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List {
+        let start = self.end();
+        self.0.extend(items);
+        let list = List { start, length: self.end() - start };
+        if list.length > 2 {
+            self.0.resize(start as usize + list.len().next_power_of_two(), self.0[start as usize]);
+        }
+        list
+    }
+
     #[inline]
     pub fn push(&mut self, list: &mut List, item: T) {
-        let (start, length) = (list.start as usize, list.len());
-        if length == 0 || length.is_power_of_two() {
-            if length == 0 || start + length != self.0.len() {
-                list.start = u32::try_from(self.0.len()).expect("a pool has fewer than 2^32 items");
-                self.0.extend_from_within(start..start + length);
-            }
-            self.0.extend(std::iter::repeat_n(item, length.max(1)));
+        if list.length == 0 {
+            list.start = self.end();
+            self.0.push(item);
+        } else if list.length.is_power_of_two() {
+            self.double(list, item);
         } else {
-            self.0[start + length] = item;
+            self.0[list.start as usize + list.len()] = item;
         }
         list.length += 1;
+    }
+
+    /// Gives a full list twice the room, with `item` in the new half.
+    fn double(&mut self, list: &mut List, item: T) {
+        let (start, length) = (list.start as usize, list.len());
+        if start + length != self.0.len() {
+            list.start = self.end();
+            self.0.extend_from_within(start..start + length);
+        }
+        self.0.resize(self.0.len() + length, item);
+    }
+
+    #[inline]
+    fn end(&self) -> u32 {
+        u32::try_from(self.0.len()).expect("a pool has fewer than 2^32 items")
     }
 
     /// Removes the items that `keep` rejects.

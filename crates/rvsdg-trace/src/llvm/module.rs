@@ -1,4 +1,7 @@
-use irlens_input::{Error, ErrorKind, Result};
+use std::borrow::Cow;
+
+use irlens_input::{Error, ErrorKind, Result, demangle};
+use smallvec::SmallVec;
 
 use super::model::{Llvm, Name, Operation, SymbolId, TypeId};
 use super::read::{Local, Operand};
@@ -29,6 +32,8 @@ pub struct Function {
     pub(super) locals: Vec<Local>,
     /// For each local.
     pub(super) values: Vec<Option<ValueId>>,
+    /// In order of the nodes.
+    pub(super) lines: Vec<(NodeId, u32)>,
 }
 
 /// A pointer through which a function loads or stores one type.
@@ -38,10 +43,12 @@ pub struct AccessedPointer {
     pub first_access: usize,
     /// The store size of the type, if that is fixed.
     pub size: Option<u64>,
-    /// The loads and stores, less those that cannot be reached.
-    pub nodes: Vec<NodeId>,
+    pub(super) nodes: SmallVec<[NodeId; 4]>,
     pub(super) operand: Operand,
 }
+
+/// How many functions an error lists, of those that a name could mean.
+const LISTED_FUNCTIONS: usize = 5;
 
 impl Module {
     /// Reads the text form of LLVM IR, as LLVM 14 to 22 write it, and builds its graph.
@@ -71,22 +78,33 @@ impl Module {
         &self.functions
     }
 
-    /// The function with this name, or else the only one whose name holds it. The `@` is optional.
+    /// The function with this symbol; the `@` is optional. Failing that, the one with this demangled
+    /// name, whose template arguments and parameters may be left out. Failing that, the one whose
+    /// symbol or demangled name holds it.
     pub fn function(&self, name: &str) -> Result<&Function> {
         let name = name.strip_prefix('@').unwrap_or(name).trim_matches('"');
         if let Some(function) = self.functions.iter().find(|function| function.name == name) {
             return Ok(function);
         }
-        let mut partial = self.functions.iter().filter(|function| function.name.contains(name));
-        match (partial.next(), partial.next()) {
-            _ if self.graph.language().symbols.iter().any(|symbol| symbol.name == name) => {
-                Err(Error::new(
-                    ErrorKind::NotFound,
-                    format!("`@{name}` is not a function with a body here"),
-                ))
+        let readable: Vec<_> = self.functions.iter().map(|f| (f, f.readable_name())).collect();
+        let all_that = |test: &dyn Fn(&str) -> bool| -> Vec<&Function> {
+            readable.iter().filter(|(f, own)| test(&f.name) || test(own)).map(|(f, _)| *f).collect()
+        };
+        let mut found = all_that(&|own| {
+            own.strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['(', '<']))
+        });
+        if found.is_empty() {
+            if self.graph.language().symbols.iter().any(|symbol| symbol.name == name) {
+                let cause = format!("`@{name}` is not a function with a body here");
+                return Err(Error::new(ErrorKind::NotFound, cause));
             }
-            (Some(only), None) => Ok(only),
-            _ => Err(Error::no_match("function", name, self.functions.iter().map(|f| &f.name))),
+            found = all_that(&|own| own.contains(name));
+        }
+        match found[..] {
+            [only] => Ok(only),
+            [] => Err(Error::no_match("function", name, readable.iter().map(|(_, own)| own))),
+            _ => Err(ambiguous(name, &found)),
         }
     }
 
@@ -104,7 +122,11 @@ impl Module {
     pub(super) fn operand(&self, function: &Function, name: &str) -> Result<Operand> {
         if let Some(global) = name.strip_prefix('@') {
             let names = || self.graph.language().symbols.iter().map(|symbol| &symbol.name);
-            let found = names().position(|known| known == global.trim_matches('"'));
+            let global = global.trim_matches('"');
+            let found = names().position(|known| known == global).or_else(|| {
+                let mut alike = names().enumerate().filter(|(_, known)| demangle(known) == global);
+                alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
+            });
             let found = found.map(|index| Operand::Symbol(SymbolId(index as u32)));
             return found.ok_or_else(|| Error::no_match("global", global, names()));
         }
@@ -153,7 +175,38 @@ impl Module {
     }
 }
 
+/// Lists functions by their demangled names where those tell them apart.
+fn ambiguous(name: &str, found: &[&Function]) -> Error {
+    let describe = |function: &&Function| {
+        let readable = function.readable_name();
+        let twins = found.iter().filter(|other| other.readable_name().starts_with(&*readable));
+        format!("`{}`", if twins.count() == 1 { &*readable } else { &function.name })
+    };
+    let listed: Vec<String> = found.iter().take(LISTED_FUNCTIONS).map(describe).collect();
+    let more = if found.len() > listed.len() { ", ..." } else { "" };
+    let cause = format!("`{name}` fits {} functions: {}{more}", found.len(), listed.join(", "));
+    Error::new(ErrorKind::NotFound, cause)
+}
+
+impl AccessedPointer {
+    /// The loads and stores, less those that cannot be reached.
+    pub fn nodes(&self) -> &[NodeId] {
+        &self.nodes
+    }
+}
+
 impl Function {
+    /// Its name, demangled.
+    pub fn readable_name(&self) -> Cow<'_, str> {
+        demangle(&self.name)
+    }
+
+    /// The line of the text, from 1, with the instruction that became this node.
+    pub fn line_of(&self, node: NodeId) -> Option<u32> {
+        let position = self.lines.binary_search_by_key(&node, |&(node, _)| node).ok()?;
+        Some(self.lines[position].1)
+    }
+
     /// The name of each value in the text, with what it became. Phis can share a value.
     pub fn named_values(&self) -> impl Iterator<Item = (&Name, ValueId)> {
         self.locals

@@ -122,6 +122,13 @@ impl<'g, L: Language> BodyBuilder<'g, L> {
         self.graph.add_result(self.current, value);
     }
 
+    /// Makes room for what real code of this many blocks needs, which saves growing step by step.
+    pub(super) fn reserve(&mut self, blocks: usize) {
+        self.scopes.reserve(2 * blocks);
+        self.entries.reserve(4 * blocks);
+        self.exits.reserve(2 * blocks);
+    }
+
     pub(super) fn graph_mut(&mut self) -> &mut Graph<L> {
         self.graph
     }
@@ -202,13 +209,15 @@ impl<'g, L: Language> BodyBuilder<'g, L> {
 
     fn assign(&mut self, variable: Variable, assigned: Assigned) {
         let write = Write { time: self.tick(), region: self.current, assigned };
-        let latest_child = self.children[self.scope(self.current).children].last();
+        let children = self.scope(self.current).children;
         let writes = &mut self.variables[variable.0 as usize].writes;
         match self.writes[*writes].last_mut() {
             // Only a region opened since the last write could still ask for it.
             Some(last)
                 if last.region == write.region
-                    && latest_child.is_none_or(|&(opened, _)| opened < last.time) =>
+                    && self.children[children]
+                        .last()
+                        .is_none_or(|&(opened, _)| opened < last.time) =>
             {
                 *last = write;
             }

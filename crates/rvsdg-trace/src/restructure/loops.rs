@@ -2,6 +2,10 @@
 //! depth-first search meets first.
 
 use petgraph::unionfind::UnionFind;
+use smallvec::SmallVec;
+
+/// A list of edges or neighbours, of which most blocks have one or two.
+pub(super) type Few<T> = SmallVec<[T; 2]>;
 
 /// The blocks and loops of a CFG, as items. Item `b` is block `b`; loops follow the blocks.
 pub(super) struct LoopForest {
@@ -16,14 +20,14 @@ pub(super) struct Nesting {
     pub parent: Option<usize>,
     /// For each edge that enters the item, the sibling that it leaves; `None` if it comes from
     /// outside the parent.
-    pub entering: Vec<Option<usize>>,
+    pub entering: Few<Option<usize>>,
     /// How many edges go from inside a loop to its header.
     pub back_edges: usize,
     pub block_count: usize,
 }
 
 impl LoopForest {
-    pub fn new(successors: &[Vec<usize>]) -> LoopForest {
+    pub fn new(successors: &[Few<usize>]) -> LoopForest {
         let search = Search::new(successors);
         let mut finder = Finder::new(successors, &search);
         let mut loop_of_header = vec![None; successors.len()];
@@ -54,8 +58,10 @@ struct Search {
 }
 
 impl Search {
-    fn new(successors: &[Vec<usize>]) -> Search {
-        let (mut preorder, mut postorder) = (vec![0], Vec::new());
+    fn new(successors: &[Few<usize>]) -> Search {
+        let (mut preorder, mut postorder) =
+            (Vec::with_capacity(successors.len()), Vec::with_capacity(successors.len()));
+        preorder.push(0);
         let mut spans = vec![0..0; successors.len()];
         spans[0] = 0..1;
         // Taking the last successor first puts the first one first in reverse postorder.
@@ -84,16 +90,16 @@ struct Finder<'a> {
     items: Vec<Nesting>,
     /// For each item not yet in a loop, the block that each entering edge leaves. The call of the
     /// function is an edge from `None`.
-    sources: Vec<Vec<Option<usize>>>,
+    sources: Vec<Few<Option<usize>>>,
     /// The blocks of each outermost item found so far, and that item for each set.
     sets: UnionFind<usize>,
     item_of_set: Vec<usize>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(successors: &[Vec<usize>], search: &'a Search) -> Finder<'a> {
+    fn new(successors: &[Few<usize>], search: &'a Search) -> Finder<'a> {
         let count = successors.len();
-        let mut sources = vec![Vec::new(); count];
+        let mut sources = vec![Few::new(); count];
         sources[0].push(None);
         for &block in &search.preorder {
             successors[block].iter().for_each(|&next| sources[next].push(Some(block)));
@@ -116,14 +122,15 @@ impl<'a> Finder<'a> {
     fn collapse(&mut self, header: usize) -> Option<usize> {
         let search = self.search;
         let inside = |source: Option<usize>| source.filter(|&block| search.descends(block, header));
-        let latches = self.sources[header].extract_if(.., |source| inside(*source).is_some());
-        let mut pending: Vec<usize> = latches.flatten().collect();
+        let mut pending: Vec<usize> =
+            self.sources[header].iter().filter_map(|&s| inside(s)).collect();
         if pending.is_empty() {
             return None;
         }
+        self.sources[header].retain(|source| inside(*source).is_none());
         let new = self.items.len();
         let mut nesting = Nesting { back_edges: pending.len(), ..Nesting::default() };
-        let (mut outside, mut blocks) = (Vec::new(), Vec::new());
+        let (mut outside, mut blocks) = (Few::new(), Vec::new());
         pending.push(header);
         while let Some(block) = pending.pop() {
             let member = self.outermost(block);

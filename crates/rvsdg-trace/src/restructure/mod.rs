@@ -56,6 +56,7 @@ impl<L: Language> BodyBuilder<'_, L> {
             return Ok(());
         }
         let plan = Plan::new(cfg.block_count(), |block| cfg.successors(block));
+        self.reserve(cfg.block_count());
         let label = self.label_variable();
         let mut emitter =
             Emitter { plan: &plan, cfg, body: self, label, tasks: Vec::new(), jumps: 1 };

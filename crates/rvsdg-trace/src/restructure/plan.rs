@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::dominators::DominatorTree;
-use super::loops::{LoopForest, Nesting};
+use super::loops::{Few, LoopForest, Nesting};
 
 /// A block or a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,7 +9,7 @@ pub(super) struct Item(usize);
 
 /// Where each block and loop of a CFG goes.
 pub(super) struct Plan {
-    successors: Vec<Vec<usize>>,
+    successors: Vec<Few<usize>>,
     nesting: Vec<Nesting>,
     /// One for each item, and a last one for the function.
     places: Vec<Place>,
@@ -19,16 +19,16 @@ pub(super) struct Plan {
 struct Place {
     first_label: u32,
     /// The items of a loop that no other item of it dominates, in order.
-    members: Vec<Item>,
+    members: Few<Item>,
     /// The items that this one dominates and that come after it, in order.
-    followers: Vec<Item>,
+    followers: Few<Item>,
     /// The block on whose edge this item is emitted, being its only way in.
     nested_in: Option<usize>,
 }
 
 impl Plan {
     pub fn new<I: Iterator<Item = usize>>(blocks: usize, successors: impl Fn(usize) -> I) -> Plan {
-        let successors: Vec<Vec<usize>> = (0..blocks).map(|b| successors(b).collect()).collect();
+        let successors: Vec<Few<usize>> = (0..blocks).map(|b| successors(b).collect()).collect();
         let LoopForest { items: nesting, order } = LoopForest::new(&successors);
         let function = nesting.len();
         let mut places = vec![Place::default(); function + 1];

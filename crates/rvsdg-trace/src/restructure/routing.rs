@@ -56,6 +56,7 @@ impl<L: Language> BodyBuilder<'_, L> {
     }
 
     /// Gives an origin to each result that finding `variable` has added.
+    #[inline]
     pub(super) fn connect_results(&mut self, variable: Variable) {
         while let Some((region, index)) = self.unconnected.pop() {
             // Past the limit the graph is thrown away, but one read could still add a great deal.
@@ -76,8 +77,7 @@ impl<L: Language> BodyBuilder<'_, L> {
     ) -> Option<ValueId> {
         loop {
             let writes = &self.writes[self.variables[variable.0 as usize].writes];
-            let latest =
-                writes[..writes.partition_point(|write| write.time < time)].last().copied();
+            let latest = latest_before(writes, time);
             if let Some(write) = latest.filter(|write| write.time > self.scope(region).start) {
                 return Some(self.value_after(variable, write, region));
             }
@@ -175,4 +175,17 @@ impl<L: Language> BodyBuilder<'_, L> {
     fn node_of(&self, region: RegionId) -> NodeId {
         self.graph.owner(region).expect("an inner region has a node")
     }
+}
+
+/// Searches from the end, near which nearly every answer is.
+#[inline]
+fn latest_before(mut writes: &[Write], time: u32) -> Option<Write> {
+    let mut stride = 1;
+    while let Some(probe) = writes.len().checked_sub(stride)
+        && writes[probe].time >= time
+    {
+        (writes, stride) = (&writes[..probe], stride * 2);
+    }
+    let candidates = &writes[writes.len().saturating_sub(stride)..];
+    candidates[..candidates.partition_point(|write| write.time < time)].last().copied()
 }

@@ -180,6 +180,8 @@ pub struct Access {
     pub alignment: u64,
     /// Whether memory is written.
     pub writes: bool,
+    /// Whether it may reach a device at a fixed address, even through a pointer derived from null.
+    pub is_volatile: bool,
 }
 
 impl<L: Semantics> Graph<L> {

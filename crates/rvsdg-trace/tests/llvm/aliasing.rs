@@ -179,3 +179,24 @@ fn offsets_wrap_at_the_index_width() {
         }";
     check(text, Iterations::Same, &[("must", "far slot"), ("no", "far a")]);
 }
+
+#[test]
+fn a_volatile_access_may_reach_a_device_through_null() {
+    let text = "define void @f(i64 %i, i64 %j) {
+          %local = alloca i32
+          %a = getelementptr i8, ptr null, i64 %i
+          %b = getelementptr i8, ptr null, i64 %j
+          %plain = getelementptr i8, ptr null, i64 %j
+          store volatile i32 0, ptr %a
+          store volatile i32 0, ptr %b
+          ret void
+        }";
+    let expected = [("may", "a b"), ("no", "a local, plain local"), ("must", "plain plain")];
+    check(text, Iterations::Same, &expected);
+}
+
+#[test]
+fn a_pointer_is_itself_even_where_the_access_does_not_fit() {
+    let text = "define void @f() {\n %local = alloca i32\n ret void\n}";
+    check(text, Iterations::Same, &[("must", "local:8 local")]);
+}

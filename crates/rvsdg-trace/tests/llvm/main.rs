@@ -2,8 +2,10 @@
 
 mod aliasing;
 mod damage;
+mod names;
 mod random_programs;
 mod reading;
+mod running;
 mod shapes;
 mod values;
 

@@ -101,5 +101,5 @@ fn the_audit_notices_a_broken_promise() {
     let mut settings = RunSettings::default();
     settings.audit = true;
     let finished = module.run(&mut Vec::new(), settings).unwrap().unwrap();
-    assert!(finished.contradictions[0].starts_with("in both, the run contradicts `no`"));
+    assert!(finished.contradictions[0].starts_with("in both, the run contradicts `no alias`"));
 }

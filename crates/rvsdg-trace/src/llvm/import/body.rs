@@ -12,15 +12,20 @@ use crate::{BodyBuilder, Cfg, NodeId, TooLarge, Type, ValueId, Variable};
 pub(super) struct Lowered {
     pub values: Vec<Option<ValueId>>,
     pub nodes: Vec<Option<NodeId>>,
+    /// The line of each instruction's node, in order of the nodes.
+    pub lines: Vec<(NodeId, u32)>,
 }
 
-/// Fills a lambda whose parameters are those of `body`, then the memory and I/O states.
+/// Fills a lambda whose parameters are those of `body`, then the memory and I/O states. The
+/// operations of `body` move into the graph.
 pub(super) fn lower(
-    body: &Body,
+    body: &mut Body,
     lambda: NodeId,
     operands: Operands,
     builder: &mut BodyBuilder<Llvm>,
 ) -> Result<Lowered, TooLarge> {
+    let instructions = std::mem::take(&mut body.instructions);
+    let body = &*body;
     let phis = body.blocks.iter().flat_map(|block| &block.phis);
     let mut lowering = Lowering {
         body,
@@ -33,8 +38,10 @@ pub(super) fn lower(
         result: builder.ssa_variable(body.result_type),
         lowered: Lowered {
             values: vec![None; body.locals.len()],
-            nodes: vec![None; body.instructions.len()],
+            nodes: vec![None; instructions.len()],
+            lines: Vec::with_capacity(instructions.len()),
         },
+        instructions,
         inputs: Vec::new(),
         types: Vec::new(),
     };
@@ -52,6 +59,7 @@ pub(super) fn lower(
 
 struct Lowering<'a> {
     body: &'a Body,
+    instructions: Vec<Expression>,
     operands: Operands<'a>,
     locals: Vec<Variable>,
     /// Edges write these, not the phis themselves, whose old values may still be needed.
@@ -82,13 +90,14 @@ impl Cfg<Llvm> for Lowering<'_> {
         }
         let mut predicate = None;
         for index in block.instructions.clone() {
-            let instruction = &self.body.instructions[index];
+            let instruction = self.instructions[index].take();
+            let (line, results) = (instruction.line, usize::from(instruction.result.is_some()));
             let branches = matches!(instruction.operation, Operation::Branch | Operation::Match(_))
                 || (index + 1 == block.instructions.end && block.successors.len() > 1);
             let node = self.instruction(instruction, branches, builder);
             self.lowered.nodes[index] = Some(node);
-            predicate = branches
-                .then(|| builder.graph().outputs(node)[usize::from(instruction.result.is_some())]);
+            self.lowered.lines.push((node, line));
+            predicate = branches.then(|| builder.graph().outputs(node)[results]);
         }
         if let Some(returned) = block.returned {
             let value = self.operand(returned, builder);
@@ -117,12 +126,12 @@ impl Cfg<Llvm> for Lowering<'_> {
 impl Lowering<'_> {
     fn instruction(
         &mut self,
-        instruction: &Expression,
+        instruction: Expression,
         branches: bool,
         builder: &mut BodyBuilder<Llvm>,
     ) -> NodeId {
-        let mut operation = instruction.operation.clone();
-        let operands = self.operands.syntax.operands(instruction);
+        let operands = self.operands.syntax.operands(&instruction);
+        let mut operation = instruction.operation;
         if let Operation::Call(call) = &mut operation {
             calls::complete(call, operands, self.operands.syntax, builder.graph().language());
         }
@@ -145,7 +154,9 @@ impl Lowering<'_> {
             Effects::Memory => 1,
             Effects::MemoryAndIo => 2,
         };
-        self.inputs.extend(self.states[..states].iter().map(|&state| builder.read(state)));
+        for &state in &self.states[..states] {
+            self.inputs.push(builder.read(state));
+        }
 
         self.types.clear();
         self.types.extend(instruction.result.map(|_| Type::Data(instruction.ty)));

@@ -10,6 +10,7 @@ use operands::Operands;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::model::{Llvm, Operation, SymbolId, SymbolKind, TypeId};
 use super::module::{AccessedPointer, Function, Module};
@@ -129,13 +130,13 @@ impl Importer {
         let (operation, ty) = (Operation::Symbol(symbol), definition.ty);
         // Taking a body out frees it as soon as it is in the graph.
         match std::mem::replace(&mut definition.content, Content::NotYetSeen) {
-            Content::Body(body) => {
+            Content::Body(mut body) => {
                 let parameters = body.locals[..body.parameter_count].iter().map(|local| local.ty);
                 let parameters: Vec<TypeId> =
                     parameters.chain([TypeId::MEMORY, TypeId::IO]).collect();
                 let lambda = self.graph.add_lambda(region, operation, &parameters, ty);
                 let (mut builder, operands) = self.open(symbol, lambda, group);
-                let lowered = body::lower(&body, lambda, operands, &mut builder)?;
+                let lowered = body::lower(&mut body, lambda, operands, &mut builder)?;
                 let function = self.describe(symbol, lambda, *body, lowered);
                 self.functions.push(function);
                 Ok(lambda)
@@ -190,7 +191,8 @@ impl Importer {
     ) -> Function {
         let language = self.graph.language();
         let mut numbers = FxHashMap::default();
-        let mut pointers: Vec<AccessedPointer> = Vec::new();
+        numbers.reserve(body.accesses.len());
+        let mut pointers: Vec<AccessedPointer> = Vec::with_capacity(body.accesses.len());
         for (position, &(pointer, ty, instruction)) in body.accesses.iter().enumerate() {
             let number = *numbers.entry((pointer, ty)).or_insert(pointers.len());
             if number == pointers.len() {
@@ -198,7 +200,7 @@ impl Importer {
                 pointers.push(AccessedPointer {
                     first_access: position,
                     size,
-                    nodes: Vec::new(),
+                    nodes: SmallVec::new(),
                     operand: pointer,
                 });
             }
@@ -212,6 +214,7 @@ impl Importer {
             instructions: body.instruction_count,
             locals: body.locals,
             values: lowered.values,
+            lines: lowered.lines,
             pointers,
         }
     }

@@ -9,7 +9,8 @@ pub(super) struct Operands<'a> {
     pub syntax: &'a Syntax,
     symbols: FxHashMap<SymbolId, Variable>,
     /// A constant is made anew in each region that needs it, which takes fewer ports than routing.
-    constants: FxHashMap<(RegionId, u32), ValueId>,
+    /// This is the latest of each.
+    constants: FxHashMap<u32, (RegionId, ValueId)>,
 }
 
 impl<'a> Operands<'a> {
@@ -20,6 +21,7 @@ impl<'a> Operands<'a> {
         builder: &mut BodyBuilder<Llvm>,
     ) -> Self {
         let mut symbols = FxHashMap::default();
+        symbols.reserve(context.len());
         for &(symbol, argument) in context {
             let variable = builder.ssa_variable(syntax.definitions[symbol.index()].ty);
             builder.write(variable, argument);
@@ -35,14 +37,16 @@ impl<'a> Operands<'a> {
             Operand::Constant(number) => number,
             Operand::Local(_) => unreachable!("a constant holds no local"),
         };
-        if let Some(&value) = self.constants.get(&(builder.region(), number)) {
+        if let Some(&(region, value)) = self.constants.get(&number)
+            && region == builder.region()
+        {
             return value;
         }
         let constant = &self.syntax.constants[number as usize];
         let operands = self.syntax.operands(constant).iter();
         let inputs: Vec<ValueId> = operands.map(|&operand| self.value(operand, builder)).collect();
         let value = builder.add_value(constant.operation.clone(), &inputs, constant.ty);
-        self.constants.insert((builder.region(), number), value);
+        self.constants.insert(number, (builder.region(), value));
         value
     }
 }

@@ -107,17 +107,25 @@ impl<'m> Audit<'m> {
             return;
         }
         *executions += 1;
-        for &input in self.graph.inputs(node) {
+        for (index, &input) in self.graph.inputs(node).iter().enumerate() {
             if !self.graph.is_state(input) && values[input.index()] != Value::Undefined {
                 (0..self.tracers.len())
-                    .for_each(|policy| self.check_trace(policy, input, values, memory));
+                    .for_each(|policy| self.check_trace(policy, (node, index), values, memory));
             }
         }
         self.check_access(node, values);
     }
 
-    fn check_trace(&mut self, policy: usize, value: ValueId, values: &[Value], memory: &Memory) {
-        let (graph, actual) = (self.graph, &values[value.index()]);
+    fn check_trace(
+        &mut self,
+        policy: usize,
+        (node, input): (NodeId, usize),
+        values: &[Value],
+        memory: &Memory,
+    ) {
+        let (graph, value) = (self.graph, self.graph.inputs(node)[input]);
+        let actual = &values[value.index()];
+        let access = graph.operation(node).and_then(|operation| graph.language().access(operation));
         let tracer = &mut self.tracers[policy];
         let trace = tracer.trace(value);
         let mut claims =
@@ -137,6 +145,8 @@ impl<'m> Audit<'m> {
                 // Only the latest instance of a value is kept.
                 _ if origin.via_back_edge && is_in_theta(graph, origin.value) => true,
                 Some(offset) => is_at(origin.value, offset),
+                // Until it is used, a pointer may stray from its object into another.
+                None if access.is_none_or(|access| access.address != input) => true,
                 None => address_of(origin.value).is_some_and(|base| {
                     memory
                         .object_at(base)
@@ -149,7 +159,10 @@ impl<'m> Audit<'m> {
             claims.push(("origins", !origins.is_complete || origins.origins.iter().any(explains)));
         }
         for (what, holds) in claims {
-            self.record(holds, || format!("the {what} of {value} under policy {policy}"));
+            self.record(holds, |function| {
+                let line = function.line_of(node).map(|line| format!(", used on line {line},"));
+                format!("the {what} of {value}{} under policy {policy}", line.unwrap_or_default())
+            });
         }
     }
 
@@ -173,21 +186,27 @@ impl<'m> Audit<'m> {
                 &self.locations[&other.node],
                 iterations,
             );
-            self.record(touch.agrees(other, answer), || {
-                format!(
-                    "`{}` for {node} and {} in {iterations:?} iterations, as {}",
-                    answer.alias, other.node, answer.reason
-                )
+            self.record(touch.agrees(other, answer), |function| {
+                let [first, second] = [other.node, node].map(|n| function.line_of(n).unwrap_or(0));
+                let when = match iterations {
+                    Iterations::Same => "in one iteration",
+                    Iterations::Any => "across iterations",
+                };
+                let Answer { alias, reason } = answer;
+                format!("`{alias} alias` for lines {first} and {second} {when}, as {reason}")
             });
         }
         Some(())
     }
 
-    fn record(&mut self, holds: bool, claim: impl FnOnce() -> String) {
+    fn record(&mut self, holds: bool, claim: impl FnOnce(&Function) -> String) {
         self.checked += 1;
-        if !holds && self.contradictions.len() < MAX_CONTRADICTIONS {
-            let function = self.calls.last().map_or("", |call| &call.function.name);
-            self.contradictions.push(format!("in {function}, the run contradicts {}", claim()));
+        if !holds
+            && self.contradictions.len() < MAX_CONTRADICTIONS
+            && let Some(History { function, .. }) = self.calls.last()
+        {
+            let (name, claim) = (function.readable_name(), claim(function));
+            self.contradictions.push(format!("in {name}, the run contradicts {claim}"));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Running regions: gammas, thetas and calls, on a stack of our own.
 
+use irlens_input::{Error, Place};
+
 use super::value::Value;
 use super::{ILL_TYPED, Machine, Run, Stop};
 use crate::llvm::Function;
@@ -36,6 +38,20 @@ impl<'m> Machine<'m> {
         ended.err().unwrap_or(Stop::Exit(0))
     }
 
+    /// Adds the function and the line at which the machine stopped.
+    pub(super) fn locate(&self, error: Error) -> Error {
+        let Some(call) = self.calls.last() else { return error.context("in a global") };
+        let error = error.context(format!("in {}", call.function.readable_name()));
+        // Routing nodes have no line, so the nearest instruction before them stands in.
+        let started = self.frames.iter().rev().flat_map(|frame| {
+            self.schedules[frame.region.index()].iter().take(frame.position).rev()
+        });
+        match started.copied().find_map(|node| call.function.line_of(node)) {
+            Some(line) => error.at(Place::Text { line: line.into(), column: 1 }),
+            None => error,
+        }
+    }
+
     /// Gives each symbol an address, and each variable its first value.
     fn load_symbols(&mut self) -> Run {
         let (graph, language) = (self.graph, self.graph.language());
@@ -44,9 +60,12 @@ impl<'m> Machine<'m> {
         }
         let mut addresses = Vec::new();
         for symbol in &language.symbols {
-            let address = self
-                .memory
-                .allocate(symbol.size.unwrap_or(0), symbol.attributes.alignment.max(16))?;
+            let address = match symbol.size {
+                None if symbol.name == "stdout" => self.open_stdout()?,
+                size => {
+                    self.memory.allocate(size.unwrap_or(0), symbol.attributes.alignment.max(16))?
+                }
+            };
             self.code.extend(
                 (symbol.kind == SymbolKind::Function).then_some((address, Err(&symbol.name[..]))),
             );

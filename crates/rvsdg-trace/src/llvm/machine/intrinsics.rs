@@ -1,7 +1,7 @@
 //! The intrinsics that only compute a value.
 
 use num_bigint::BigInt;
-use num_traits::Signed;
+use num_traits::{FromPrimitive, Signed};
 
 use super::numbers::{arithmetic, order, width};
 use super::operations::{by_lane, member_count};
@@ -40,6 +40,14 @@ pub(super) fn compute(
             let overflows = Value::from_bool(exact != clamped);
             Ok(Value::List([Value::wrapped(exact, bits), overflows].into()))
         }
+        ([name @ ("fptosi" | "fptoui"), "sat", ..], [_]) => {
+            let bits = width(types, types.scalar(result))?;
+            by_lane(types, result, operands, |lane| {
+                let whole = lane[0].float()?.clamp(f64::MIN, f64::MAX);
+                let exact = BigInt::from_f64(whole).unwrap_or_default();
+                Ok(Value::wrapped(saturated(exact, *name == "fptosi", bits), bits))
+            })
+        }
         ([name, "sat", ..], [_, _]) => by_lane(types, result, operands, |lane| {
             let (_, clamped) =
                 exact_and_clamped(name, &lane[0], &lane[1], bits)?.ok_or_else(unknown)?;
@@ -62,10 +70,10 @@ fn exact_and_clamped(
     right: &Value,
     bits: u32,
 ) -> Run<Option<(BigInt, BigInt)>> {
-    let half = BigInt::from(1) << (bits - 1);
-    let (left, right, least) = match name.starts_with('s') {
-        true => (left.signed()?, right.signed()?, -&half),
-        false => (left.unsigned(bits)?, right.unsigned(bits)?, BigInt::ZERO),
+    let is_signed = name.starts_with('s');
+    let (left, right) = match is_signed {
+        true => (left.signed()?, right.signed()?),
+        false => (left.unsigned(bits)?, right.unsigned(bits)?),
     };
     let exact = match name.get(1..) {
         Some("add") => left + right,
@@ -73,8 +81,15 @@ fn exact_and_clamped(
         Some("mul") => left * right,
         _ => return Ok(None),
     };
+    Ok(Some((exact.clone(), saturated(exact, is_signed, bits))))
+}
+
+/// The nearest integer that a type can hold.
+fn saturated(exact: BigInt, is_signed: bool, bits: u32) -> BigInt {
+    let half = BigInt::from(1) << (bits - 1);
+    let least = if is_signed { -&half } else { BigInt::ZERO };
     let most = &least + (half << 1) - 1;
-    Ok(Some((exact.clone(), exact.clamp(least, most))))
+    exact.clamp(least, most)
 }
 
 fn on_integers(name: &str, operands: &[Value], bits: u32) -> Run<Option<Value>> {
@@ -120,8 +135,8 @@ fn on_floats(name: &str, operands: &[Value], bits: u32) -> Run<Option<Value>> {
         ("round", [x]) => x.round(),
         ("rint" | "nearbyint" | "roundeven", [x]) => x.round_ties_even(),
         ("copysign", [x, y]) => x.copysign(*y),
-        ("minnum", [x, y]) => x.min(*y),
-        ("maxnum", [x, y]) => x.max(*y),
+        ("minnum" | "minimumnum", [x, y]) => x.min(*y),
+        ("maxnum" | "maximumnum", [x, y]) => x.max(*y),
         // It may be fused or not; plain x86-64 does not.
         ("fmuladd", [x, y, z]) => Value::from_float(x * y, bits).float()? + z,
         _ => return Ok(None),

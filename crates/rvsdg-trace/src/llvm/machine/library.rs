@@ -10,10 +10,18 @@ impl Machine<'_> {
     pub(super) fn call_library(&mut self, name: &str, arguments: &[Value]) -> Run<Value> {
         match (name, arguments) {
             ("putchar", [byte]) => self.print(&[byte.integer()? as u8]).map(|()| byte.clone()),
+            // glibc's header turns `putchar` into this.
+            ("putc" | "fputc", [byte, stream]) if self.stdout == Some(stream.address()?) => {
+                self.call_library("putchar", std::slice::from_ref(byte))
+            }
             ("puts", [text]) => {
-                let bytes = self.memory.rest(text.address()?)?.iter().copied();
-                let line: Vec<u8> = bytes.take_while(|&byte| byte != 0).chain([b'\n']).collect();
-                self.print(&line).map(|()| Value::Zero)
+                let line = self.string(text.address()?)?;
+                self.print(&line).and_then(|()| self.print(b"\n")).map(|()| Value::Zero)
+            }
+            // Optimisers bring in calls of these, even where the source has none.
+            ("strlen", [text]) => Ok(Value::Integer(self.string(text.address()?)?.len() as i64)),
+            ("memcmp" | "bcmp", [left, right, size]) => {
+                self.compare(left.address()?, right.address()?, size.address()?)
             }
             ("exit" | "_Exit", [status]) => Err(Stop::Exit(status.integer()? as u8)),
             ("abort", []) => Err(Stop::Fault("the program aborts")),
@@ -68,6 +76,30 @@ impl Machine<'_> {
     pub(super) fn allocate(&mut self, size: u64, alignment: u64) -> Run<Value> {
         let address = self.memory.allocate(size, alignment)?;
         self.charge(size / 256).map(|()| Value::Integer(address as i64))
+    }
+
+    /// Makes the variable `stdout`, which holds its own address for a stream, and gives that.
+    pub(super) fn open_stdout(&mut self) -> Run<u64> {
+        let address = self.memory.allocate(8, HEAP_ALIGNMENT)?;
+        self.memory.bytes(address, 8)?.copy_from_slice(&address.to_le_bytes());
+        Ok(*self.stdout.insert(address))
+    }
+
+    /// The bytes before the next zero.
+    fn string(&mut self, address: u64) -> Run<Vec<u8>> {
+        let rest = self.memory.rest(address)?;
+        let length = memchr::memchr(0, rest).ok_or(Stop::Fault("a string has no end"))?;
+        let bytes = rest[..length].to_vec();
+        self.charge(length as u64 / 64).map(|()| bytes)
+    }
+
+    fn compare(&mut self, left: u64, right: u64, size: u64) -> Run<Value> {
+        if size == 0 {
+            return Ok(Value::Integer(0));
+        }
+        self.charge(size / 64)?;
+        let left = self.memory.bytes(left, size)?.to_vec();
+        Ok(Value::Integer(left[..].cmp(self.memory.bytes(right, size)?) as i64))
     }
 
     fn print(&mut self, bytes: &[u8]) -> Run {

@@ -76,8 +76,7 @@ impl Module {
                 (ErrorKind::Limit, format!("the program is past the limit of {what}"))
             }
         };
-        let running = machine.calls.last().map_or("a global", |call| &call.function.name);
-        Ok(Err(Error::new(kind, cause).context(format!("in {running}"))))
+        Ok(Err(machine.locate(Error::new(kind, cause))))
     }
 }
 
@@ -109,6 +108,8 @@ struct Machine<'m> {
     /// What is at the address of each function: a definition, or only a name.
     code: FxHashMap<u64, Result<&'m Function, &'m str>>,
     memory: Memory,
+    /// The stream that the C library's `stdout` holds, if the module names it.
+    stdout: Option<u64>,
     steps_left: u64,
     audit: Option<Audit<'m>>,
 }
@@ -129,6 +130,7 @@ impl<'m> Machine<'m> {
             active: FxHashMap::default(),
             code: FxHashMap::default(),
             memory: Memory::new(settings.max_memory),
+            stdout: None,
             steps_left: settings.max_steps,
             audit: settings.audit.then(|| Audit::new(module)),
         }

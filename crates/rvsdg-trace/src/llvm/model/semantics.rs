@@ -160,6 +160,7 @@ impl Semantics for Llvm {
             size: access.bytes.map(u64::from),
             alignment: 1 << access.log_alignment,
             writes: matches!(operation, Operation::Store(_)),
+            is_volatile: access.ordering == Ordering::Volatile,
         })
     }
 }

@@ -112,7 +112,7 @@ impl Parser<'_> {
             }
         }
         let mut seen = rustc_hash::FxHashSet::default();
-        successors.retain(|&block| seen.insert(block));
+        successors.retain(|block| seen.insert(*block));
         function.is_terminated = true;
         Ok(())
     }

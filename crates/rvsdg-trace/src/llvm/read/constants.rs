@@ -74,6 +74,7 @@ impl Parser<'_> {
             ty,
             operands: start..self.module.operands.len() as u32,
             result: None,
+            line: 0,
         }
     }
 

@@ -39,8 +39,15 @@ pub(super) fn is_pure_opcode(word: &str) -> bool {
         || named(&FloatOperator::NAMES, word).is_some()
 }
 
-fn named<T: Copy>(names: &[(&str, T)], word: &str) -> Option<T> {
-    names.iter().find(|(name, _)| *name == word).map(|&(_, item)| item)
+/// Inlined, the comparisons with a constant table become a few instructions each.
+#[inline(always)]
+fn named<T: Copy, const N: usize>(names: &[(&str, T); N], word: &str) -> Option<T> {
+    for &(name, item) in names {
+        if name == word {
+            return Some(item);
+        }
+    }
+    None
 }
 
 impl Parser<'_> {

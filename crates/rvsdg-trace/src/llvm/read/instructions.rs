@@ -7,7 +7,7 @@ use super::Parser;
 use super::expressions::is_pure_opcode;
 use super::functions::OpenFunction;
 use super::lexer::Token;
-use super::syntax::PhiCopy;
+use super::syntax::{Expression, PhiCopy};
 use crate::llvm::model::{Cases, MemoryAccess, Operation, Ordering, TypeData, TypeId};
 use crate::values::zero_extend;
 
@@ -17,7 +17,7 @@ pub(super) type Parsed = Option<(Operation, TypeId)>;
 impl<'t> Parser<'t> {
     /// Reads one instruction or debug record.
     pub(super) fn statement(&mut self, function: &mut OpenFunction) -> Result<()> {
-        let offset = self.lexer.start;
+        let (offset, line) = (self.lexer.start, self.lexer.line);
         let name = match self.lexer.token {
             Token::Hash(_) => {
                 self.lexer.advance();
@@ -34,7 +34,7 @@ impl<'t> Parser<'t> {
         if self.lexer.eat_word("phi") {
             self.phi(function, name, offset)?;
         } else if let Some((operation, ty)) = self.instruction(function)? {
-            let mut instruction = self.expression(operation, ty, 0);
+            let mut instruction = Expression { line, ..self.expression(operation, ty, 0) };
             if ty != TypeId::VOID {
                 instruction.result = Some(self.define_local(name, ty, offset)?);
             }
@@ -131,7 +131,7 @@ impl<'t> Parser<'t> {
                 self.push_typed()?;
                 let if_true = self.lexer.expect(b',').and_then(|()| self.label())?;
                 let if_false = self.lexer.expect(b',').and_then(|()| self.label())?;
-                block.successors = vec![if_false, if_true];
+                block.successors = [if_false, if_true].into();
                 block.successors.dedup();
                 Some(Operation::Branch)
             }

@@ -10,6 +10,8 @@ pub(super) struct Lexer<'t> {
     pub start: usize,
     end: usize,
     previous_end: usize,
+    /// The line on which the token ends, from 1.
+    pub line: u32,
 }
 
 /// Names are as they are written, quotes included, but without their sigil or colon.
@@ -43,7 +45,8 @@ const NAME_BYTES: [bool; 256] = {
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str) -> Lexer<'t> {
-        let mut lexer = Lexer { text, token: Token::End, start: 0, end: 0, previous_end: 0 };
+        let mut lexer =
+            Lexer { text, token: Token::End, start: 0, end: 0, previous_end: 0, line: 1 };
         lexer.advance();
         lexer
     }
@@ -86,6 +89,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// The text from `start` to the end of the token before this one.
+    #[inline]
     pub fn since(&self, start: usize) -> &'t str {
         &self.text[start..self.previous_end]
     }
@@ -111,10 +115,12 @@ impl<'t> Lexer<'t> {
         (self.word() == word).then(|| self.advance()).is_some()
     }
 
+    #[inline]
     pub fn expect(&mut self, mark: u8) -> Result<()> {
         self.eat(mark).then_some(()).ok_or_else(|| self.unexpected(&format!("`{}`", mark as char)))
     }
 
+    #[inline]
     pub fn expect_word(&mut self, word: &str) -> Result<()> {
         self.eat_word(word).then_some(()).ok_or_else(|| self.unexpected(&format!("`{word}`")))
     }
@@ -154,6 +160,7 @@ impl<'t> Lexer<'t> {
             position += 1;
         }
         self.end = position;
+        self.count_lines(inside, position);
         self.advance();
         Ok(&self.text[inside..position - 1])
     }
@@ -190,33 +197,64 @@ impl<'t> Lexer<'t> {
     }
 
     #[inline]
-    fn after_blanks(&self, mut position: usize) -> usize {
+    fn after_blanks(&mut self, mut position: usize) -> usize {
         loop {
             position = match self.byte(position) {
-                Some(b' ' | b'\n' | b'\r' | b'\t') => position + 1,
-                Some(b';') => self.after(b'\n', position),
-                Some(b'/') if self.byte(position + 1) == Some(b'*') => {
-                    let length = self.text[position + 2..].find("*/");
-                    length.map_or(self.text.len(), |length| position + length + 4)
+                Some(b' ' | b'\r' | b'\t') => position + 1,
+                Some(b'\n') => {
+                    self.line = self.line.saturating_add(1);
+                    position + 1
                 }
+                Some(b';') => self.after_comment(position),
+                Some(b'/') if self.byte(position + 1) == Some(b'*') => self.after_comment(position),
                 _ => return position,
             };
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn after_comment(&mut self, start: usize) -> usize {
+        if self.byte(start) == Some(b';') {
+            self.line = self.line.saturating_add(1);
+            return self.after(b'\n', start);
+        }
+        let length = self.text[start + 2..].find("*/");
+        let end = length.map_or(self.text.len(), |length| start + length + 4);
+        self.count_lines(start, end);
+        end
+    }
+
+    #[inline(never)]
+    fn after_string(&mut self, start: usize) -> usize {
+        let end = self.after(b'"', start + 1);
+        self.count_lines(start, end);
+        end
+    }
+
+    fn count_lines(&mut self, start: usize, end: usize) {
+        let breaks = memchr::memchr_iter(b'\n', &self.text.as_bytes()[start..end]).count();
+        self.line = self.line.saturating_add(breaks as u32);
+    }
+
+    #[inline(always)]
     fn name(&mut self, from: usize) -> &'t str {
         self.end = match &self.text.as_bytes()[from..] {
-            [b'"', ..] => self.after(b'"', from + 1),
+            [b'"', ..] => self.after_string(from),
             rest => from + rest.iter().take_while(|&&byte| NAME_BYTES[usize::from(byte)]).count(),
         };
         &self.text[from..self.end]
     }
 }
 
+/// A name or string without its quotes, if it has any.
+#[inline]
+pub(super) fn unquoted(written: &str) -> &str {
+    written.strip_prefix('"').map_or(written, |rest| rest.strip_suffix('"').unwrap_or(rest))
+}
+
 /// The bytes that a name or string stands for.
 pub(super) fn unescape(written: &str) -> Cow<'_, [u8]> {
-    let mut rest = written.trim_matches('"').as_bytes();
+    let mut rest = unquoted(written).as_bytes();
     if !rest.contains(&b'\\') {
         return rest.into();
     }

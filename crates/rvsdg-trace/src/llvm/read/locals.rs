@@ -4,7 +4,7 @@ use irlens_input::Result;
 use rustc_hash::FxHashMap;
 
 use super::Parser;
-use super::lexer::{Token, unescape};
+use super::lexer::{Token, unescape, unquoted};
 use super::syntax::Local;
 use crate::llvm::model::{Name, TypeId};
 
@@ -36,7 +36,10 @@ impl Locals<'_> {
 }
 
 pub(super) fn name_of(written: &str) -> Name {
-    let text = || Name::Text(String::from_utf8_lossy(&unescape(written)).into());
+    let text = || match written.contains('\\') {
+        true => Name::Text(String::from_utf8_lossy(&unescape(written)).into()),
+        false => Name::Text(unquoted(written).into()),
+    };
     written.parse().map_or_else(|_| text(), Name::Number)
 }
 
@@ -80,18 +83,13 @@ impl<'t> Parser<'t> {
     fn mention(&mut self, written: Option<&'t str>, ty: TypeId, offset: usize) -> Result<u32> {
         let locals = &mut self.locals;
         let unused = locals.list.len() as u32;
-        let local = match written
-            .map(|text| text.parse().map_err(|_| text))
-            .unwrap_or(Ok(locals.next_number))
-        {
+        let key = written.map_or(Ok(locals.next_number), |text| text.parse().map_err(|_| text));
+        let local = match key {
             Ok(number) => *locals.by_number.entry(number).or_insert(unused),
-            Err(text) => *locals.by_text.entry(text.trim_matches('"')).or_insert(unused),
+            Err(text) => *locals.by_text.entry(unquoted(text)).or_insert(unused),
         };
         if local == unused {
-            locals.list.push(Local {
-                name: written.map_or(Name::Number(locals.next_number), name_of),
-                ty,
-            });
+            locals.list.push(Local { name: key.map_or_else(name_of, Name::Number), ty });
             locals.pending.push(Some(offset));
         }
         let Local { name, ty: known } = &locals.list[local as usize];

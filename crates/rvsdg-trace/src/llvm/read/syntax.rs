@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::llvm::model::{Attributes, Name, Operation, SymbolId, TypeId};
 
 #[derive(Default)]
@@ -53,6 +55,16 @@ pub(crate) struct Expression {
     pub operands: Range<u32>,
     /// The local that an instruction defines.
     pub result: Option<u32>,
+    /// The line on which an instruction starts.
+    pub line: u32,
+}
+
+impl Expression {
+    /// Moves the operation out, and leaves an undefined value.
+    pub fn take(&mut self) -> Expression {
+        let operation = std::mem::replace(&mut self.operation, Operation::Undefined);
+        Expression { operation, operands: self.operands.clone(), ..*self }
+    }
 }
 
 pub(crate) struct Body {
@@ -80,10 +92,10 @@ pub(crate) struct Local {
 
 #[derive(Default)]
 pub(crate) struct Block {
-    pub phis: Vec<u32>,
+    pub phis: SmallVec<[u32; 4]>,
     pub instructions: Range<usize>,
     /// No block is listed twice. If there are several, the last instruction picks one.
-    pub successors: Vec<usize>,
+    pub successors: SmallVec<[usize; 2]>,
     pub returned: Option<Operand>,
 }
 

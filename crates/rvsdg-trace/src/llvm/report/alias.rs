@@ -150,7 +150,7 @@ impl<'m> Pairs<'m> {
         let size = size.or_else(|| accessed().map(|pointer| pointer.size).max().flatten());
         let mut alike = accessed().filter(|pointer| pointer.size == size).peekable();
         if alike.peek().is_some() {
-            return Ok((self.covering(alike.flat_map(|pointer| &pointer.nodes)), size));
+            return Ok((self.covering(alike.flat_map(|pointer| pointer.nodes())), size));
         }
         let value = self.module.value(function, name)?;
         match self.module.graph().index_bits(value) {
@@ -160,7 +160,7 @@ impl<'m> Pairs<'m> {
     }
 
     fn location(&mut self, pointer: &AccessedPointer) -> Option<Location> {
-        self.covering(pointer.nodes.iter())
+        self.covering(pointer.nodes().iter())
     }
 
     /// One location for several accesses of one pointer and size.

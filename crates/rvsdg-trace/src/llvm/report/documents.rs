@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use irlens_input::demangle;
 use irlens_report::{Cell, Column, Document, Style, Table, Text, counted};
 
 use super::{
@@ -22,7 +23,7 @@ impl Stats {
         row(self.total, total_label(self.functions));
         let mut functions: Vec<_> = self.by_function.iter().collect();
         functions.sort_by_key(|function| Reverse(function.size.nodes));
-        functions.iter().take(top).for_each(|f| row(f.size, f.function.as_str().into()));
+        functions.iter().take(top).for_each(|f| row(f.size, demangle(&f.function).as_ref().into()));
         table.into()
     }
 }
@@ -43,7 +44,10 @@ impl AliasReport {
         }
         let mut functions: Vec<_> = self.by_function.iter().collect();
         functions.sort_by_key(|function| Reverse(function.counts.may));
-        functions.iter().take(top.max(1)).for_each(|f| row(f.counts, f.function.as_str().into()));
+        functions
+            .iter()
+            .take(top.max(1))
+            .for_each(|f| row(f.counts, demangle(&f.function).as_ref().into()));
         table.into()
     }
 }
@@ -73,11 +77,11 @@ impl TraceReport {
         summary.plain(&format!(": {} ", self.ty));
         match self.steps.is_empty() {
             _ if self.dead_end => summary.plain("is given a value by no execution"),
-            true => summary.plain(&format!("is its own origin ({})", self.origin_is)),
+            true => summary.plain(&format!("is its own origin ({})", readable(&self.origin_is))),
             false => summary
                 .plain("comes from ")
-                .push(Style::Name, &self.origin)
-                .plain(&format!(" ({})", self.origin_is)),
+                .push(Style::Name, &readable(&self.origin))
+                .plain(&format!(" ({})", readable(&self.origin_is))),
         };
         if let Some(constant) = self.constant {
             summary.newline().plain("It is the constant ").display(Style::Literal, constant);
@@ -96,7 +100,8 @@ impl PointerReport {
     fn add_to(&self, document: &mut Document) {
         if !self.base_steps.is_empty() {
             let mut base = Text::from("Its base is ");
-            base.push(Style::Name, &self.base).plain(&format!(", at offset {}", self.offset));
+            base.push(Style::Name, &readable(&self.base))
+                .plain(&format!(", at offset {}", self.offset));
             add_steps(document.paragraph(base), &self.base_steps);
         }
         let mut table = Table::new([
@@ -107,9 +112,9 @@ impl PointerReport {
         for origin in &self.origins {
             let offset = origin.offset.map_or("varies".into(), Cell::number);
             table.row([
-                Text::styled(Style::Name, &origin.origin).into(),
+                Text::styled(Style::Name, &readable(&origin.origin)).into(),
                 offset,
-                origin.is.as_str().into(),
+                readable(&origin.is).as_str().into(),
             ]);
         }
         if !table.is_empty() {
@@ -129,12 +134,20 @@ fn add_steps(document: &mut Document, steps: &[StepReport]) {
     for step in steps {
         table.row([
             step.why.as_str().into(),
-            Text::styled(Style::Name, &step.to).into(),
-            step.is.as_str().into(),
+            Text::styled(Style::Name, &readable(&step.to)).into(),
+            readable(&step.is).as_str().into(),
         ]);
     }
     if !table.is_empty() {
         document.table(table);
+    }
+}
+
+/// A name or description, with the symbol that ends it demangled.
+fn readable(text: &str) -> String {
+    match text.split_once('@') {
+        Some((before, symbol)) => format!("{before}@{}", demangle(symbol)),
+        None => text.to_owned(),
     }
 }
 

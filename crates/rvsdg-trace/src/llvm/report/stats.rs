@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use crate::llvm::{Function, Module};
-use crate::{NodeKind, RegionId};
+use crate::{NodeId, NodeKind, RegionId};
 
 /// How large a module's text and graph are.
 #[derive(Clone, Debug, Serialize)]
@@ -55,8 +55,7 @@ impl Module {
         let by_function: Vec<FunctionStats> = self.functions().iter().map(describe).collect();
         let graph = self.graph();
         let sum = |field: fn(&Size) -> usize| by_function.iter().map(|f| field(&f.size)).sum();
-        let inputs =
-            (0..graph.node_count()).map(|n| graph.inputs(crate::NodeId::from_index(n)).len());
+        let inputs = (0..graph.node_count()).map(|n| graph.inputs(NodeId::from_index(n)).len());
         let results =
             (0..graph.region_count()).map(|r| graph.results(RegionId::from_index(r)).len());
         let total = Size {
@@ -78,16 +77,19 @@ impl Module {
             instructions: function.instructions,
             ..Size::default()
         };
-        let mut regions = vec![body];
-        while let Some(region) = regions.pop() {
-            size.depth = size.depth.max(graph.depth(region) - graph.depth(body));
-            size.edges += graph.results(region).len();
-            for &node in graph.nodes(region).iter() {
-                size.nodes += 1;
-                size.edges += graph.inputs(node).len();
-                size.gammas += usize::from(matches!(graph.kind(node), NodeKind::Gamma));
-                size.thetas += usize::from(matches!(graph.kind(node), NodeKind::Theta));
-                regions.extend(graph.subregions(node));
+        size.edges = graph.results(body).len();
+        // The importer makes all the nodes of a function straight after its lambda.
+        for node in (function.lambda.index() + 1..graph.node_count()).map(NodeId::from_index) {
+            if graph.parent(node) < body {
+                break;
+            }
+            size.nodes += 1;
+            size.edges += graph.inputs(node).len();
+            size.gammas += usize::from(matches!(graph.kind(node), NodeKind::Gamma));
+            size.thetas += usize::from(matches!(graph.kind(node), NodeKind::Theta));
+            for inner in graph.subregions(node) {
+                size.edges += graph.results(inner).len();
+                size.depth = size.depth.max(graph.depth(inner) - graph.depth(body));
             }
         }
         size
