@@ -103,17 +103,17 @@ impl Outside<'_> {
         let project = self.0.join(format!("uses-{}", tool.name()));
         succeed(self.cargo().args(["new", "--quiet", "--vcs=none"]).arg(&project))?;
         let manifest = fs::read_to_string(project.join("Cargo.toml"))?;
-        let dependency = format!("{} = \"{}\"\n", tool.name(), env!("CARGO_PKG_VERSION"));
+        let (features, arguments) = example_needs(tool);
+        let (name, version) = (tool.name(), env!("CARGO_PKG_VERSION"));
+        let dependency = format!("{name} = {{ version = {version:?}, features = {features:?} }}\n");
         fs::write(project.join("Cargo.toml"), manifest + &dependency)?;
         let example = self.0.join(tool.name()).join("examples").read_dir()?.next();
         fs::copy(
             example.context("the library has no example")??.path(),
             project.join("src/main.rs"),
         )?;
-        let samples =
-            example_samples(tool).iter().map(|sample| root().join("tests/samples").join(sample));
         let answer = output_of(
-            self.cargo().args(["run", "--quiet", "--"]).args(samples).current_dir(project),
+            self.cargo().args(["run", "--quiet", "--"]).args(arguments).current_dir(project),
         )?;
         ensure!(!answer.is_empty(), "the example of {} printed nothing", tool.name());
         println!("a new project builds and runs with only {}", tool.name());
@@ -121,11 +121,16 @@ impl Outside<'_> {
     }
 }
 
-/// The samples that a library's example reads.
-fn example_samples(tool: Tool) -> &'static [&'static str] {
+/// The features that a library's example needs, and its arguments.
+fn example_needs(tool: Tool) -> (&'static [&'static str], Vec<PathBuf>) {
+    let sample = |name| root().join("tests/samples").join(name);
     match tool {
-        Tool::DwarfStats => &["dwarf/bin/c-gcc-dw5.elf", "dwarf"],
-        _ => &[],
+        Tool::DwarfStats => (&[], vec![sample("dwarf/bin/c-gcc-dw5.elf"), sample("dwarf")]),
+        Tool::BgvGraph => {
+            (&["decompress", "draw"], vec![sample("bgv/checksum.bgv.gz:0"), "out.svg".into()])
+        }
+        Tool::JvmBranches => (&[], vec![sample("jvm/Small.class")]),
+        Tool::CfgProto | Tool::RvsdgTrace => (&[], Vec::new()),
     }
 }
 

@@ -6,12 +6,12 @@ use std::error::Error;
 use std::fs::File;
 use std::io;
 
+use bgv_graph::irlens_draw::Format;
+use bgv_graph::irlens_report::Colour;
 use bgv_graph::view::{self, DrawOptions};
 use bgv_graph::{
     Address, Annotated, EdgeIndex, EdgeKind, NodeKind, Options, Pass, Passes, Selector,
 };
-use irlens_draw::Format;
-use irlens_report::Colour;
 
 struct Likelihoods;
 

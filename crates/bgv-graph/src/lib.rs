@@ -51,7 +51,11 @@ pub use annotate::{
     NodeKind, Options, Pass, Passes, TrufflePass,
 };
 pub use export::{JsonWriter, write_isabelle};
+#[cfg(feature = "draw")]
+pub use irlens_draw;
 pub use irlens_input::{Error, ErrorKind, Place, Result};
+#[cfg(feature = "report")]
+pub use irlens_report;
 pub use model::{
     Block, Class, DanglingEdge, Edge, Field, Graph, Group, Header, Location, Method, Node,
     NodeClass, NodeIndex, Phase, Port, Position, Properties, Signature, Value, Version,

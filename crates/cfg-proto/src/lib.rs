@@ -56,7 +56,11 @@ pub use binary::{
 };
 pub use build::build;
 pub use directives::{CcFunction, CcProfile, Clang, Directives, LdProfile};
+#[cfg(feature = "draw")]
+pub use irlens_draw;
 pub use irlens_input::{Error, ErrorKind, Input, Place, Result};
+#[cfg(feature = "report")]
+pub use irlens_report;
 pub use layout::{FunctionScore, Layout, LayoutOptions, Part, Score, Weights, layout, score};
 pub use message::Format;
 pub use profile::Profile;

@@ -39,6 +39,8 @@ mod source;
 mod view;
 
 pub use irlens_input::{Error, ErrorKind, Input, Place, Result};
+#[cfg(feature = "report")]
+pub use irlens_report;
 pub use regex::Regex;
 
 pub use analysis::{

@@ -13,14 +13,23 @@ const MOST_NEIGHBOURS = 200;
 export function listSlides({ slides }, onPick) {
   const list = byId("slides");
   slides.forEach(({ title, note, folded }, index) => {
-    const button = element("button", [title, element("small", [note])]);
+    const button = element("button", [...breakable(title), element("small", [note])]);
     button.onclick = () => onPick(index);
     list.append(button);
     if (folded.length === 0) return;
-    const titles = folded.map((text) => element("div", [text]));
+    const titles = folded.map((text) => element("div", breakable(text)));
     list.append(element("details", [element("summary", [`${folded.length} unchanged`]), ...titles]));
   });
   for (const id of ["slides", "previous", "next"]) byId(id).hidden = list.children.length < 2;
+}
+
+/**
+ * A title that may wrap between the words of a class name.
+ * @param {string} title
+ * @returns {(Node | string)[]}
+ */
+function breakable(title) {
+  return title.split(/(?<=[a-z.])(?=[A-Z])/).flatMap((word) => [word, element("wbr", [])]);
 }
 
 /**

@@ -59,7 +59,11 @@ pub use code::{
 };
 pub use flow::{Arrow, Block, BlockId, Cfg, Edge, EdgeKind, Lane, Lanes, Loops, stack_depths};
 pub use fold::{Folded, Node, NodeId, NodeKind, Statement, Temporary};
+#[cfg(feature = "draw")]
+pub use irlens_draw;
 pub use irlens_input::{Error, ErrorKind, Input, Place, Result};
+#[cfg(feature = "report")]
+pub use irlens_report;
 #[cfg(feature = "proto")]
 pub use proto::{MethodGraph, to_program};
 pub use query::{

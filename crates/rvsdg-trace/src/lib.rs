@@ -51,7 +51,11 @@ pub use graph::{
     Definition, Graph, Language, LoopVariable, NodeId, NodeKind, RegionId, Type, ValueId,
     Violation, Visit, Walk,
 };
+#[cfg(feature = "draw")]
+pub use irlens_draw;
 pub use irlens_input::{Error, ErrorKind, Place, Result};
+#[cfg(feature = "report")]
+pub use irlens_report;
 pub use restructure::{BodyBuilder, Cfg, TooLarge, Variable};
 pub use trace::{Policy, Rule, Step, Trace, TraceSettings, Tracer};
 pub use values::{
