@@ -108,7 +108,10 @@ export class Painter {
     outlines.set(node.outline, shape);
     context.save();
     context.translate(node.box[0], node.box[1]);
-    if (node.look.halo) this.#stroke(shape, node.look.halo, 7);
+    if (node.look.halo) {
+      this.#stroke(shape, node.look.halo, 10);
+      this.#stroke(shape, this.palette.page, 4);
+    }
     this.#fill(shape, this.palette.fill(fill));
     this.#stroke(shape, this.palette.line(outline), 1);
     this.#label(node);

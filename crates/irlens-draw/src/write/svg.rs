@@ -95,7 +95,9 @@ fn write_node(f: &mut Formatter<'_>, node: &Node, placed: &PlacedNode) -> fmt::R
         write!(f, "<title>{}</title>", markup(&node.full_label()))?;
     }
     if let Some(halo) = node.mark.halo() {
-        write!(f, r#"<path d="{figure}" fill="none" stroke="{halo}" stroke-width="7"/>"#)?;
+        write!(f, r#"<path d="{figure}" fill="none" stroke="{halo}" stroke-width="10"/>"#)?;
+        // A gap keeps the halo apart from a fill of its own colour.
+        write!(f, r#"<path d="{figure}" fill="none" stroke="white" stroke-width="4"/>"#)?;
     }
     write!(f, r#"<path d="{figure}" fill="{fill}" stroke="{outline}"/>"#)?;
     let start = placed.text_start(node);
