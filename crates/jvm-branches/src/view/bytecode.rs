@@ -38,8 +38,13 @@ pub(super) fn write(
         lines.write(Some(instruction.pc), out, |out| {
             gutter.write_above(index, out.spaces(pc_width + 8))
         });
-        write_margin(instruction.pc, pc_width, depths.map(|depths| depths[index]), out);
-        gutter.write(index, out);
+        out.integer(Style::Dim, instruction.pc.into(), pc_width);
+        match depths.map(|depths| depths[index]) {
+            Some(Some(depth)) => out.integer(Style::Plain, depth.into(), 6),
+            Some(None) => out.push(Style::Warning, "  dead"),
+            None => out.push(Style::Bad, "     ?"),
+        };
+        gutter.write(index, out.spaces(2));
         operands.instruction(code, &variables, index, out);
         out.newline();
     }
@@ -50,32 +55,6 @@ pub(super) fn write(
             .newline();
     }
     gutter.write_note(out);
-}
-
-/// Writes the offset and the depth as one piece, since a listing has millions of them.
-#[inline]
-fn write_margin(pc: u16, pc_width: usize, depth: Option<Option<u16>>, out: &mut Text) {
-    let mut margin = *b"           ?  ";
-    let (pc_field, depth_field) = margin[..12].split_at_mut(6);
-    align_right(pc, pc_field);
-    match depth {
-        Some(Some(depth)) => align_right(depth, depth_field),
-        Some(None) => depth_field.copy_from_slice(b"  dead"),
-        None => {}
-    }
-    let style = if depth.flatten().is_some() { Style::Dim } else { Style::Warning };
-    out.push(style, str::from_utf8(&margin[6 - pc_width..]).unwrap_or_default());
-}
-
-#[inline]
-fn align_right(mut number: u16, field: &mut [u8]) {
-    for place in field.iter_mut().rev() {
-        *place = b'0' + (number % 10) as u8;
-        number /= 10;
-        if number == 0 {
-            break;
-        }
-    }
 }
 
 impl<'a> Operands<'a> {
