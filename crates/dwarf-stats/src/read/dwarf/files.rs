@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn paths_are_joined_and_tidied_as_text() {
-        assert_eq!(joined_path(&["/work", "./src//x/..", "a.c"]), "/work/src/a.c");
+        assert_eq!(joined_path(&["/home", "./src//x/..", "a.c"]), "/home/src/a.c");
         assert_eq!(joined_path(&["/work", "/usr/include", "a.h"]), "/usr/include/a.h");
         assert_eq!(joined_path(&[".", "../../lib", "a.c"]), "../../lib/a.c");
         assert_eq!(joined_path(&["", "", "a.c"]), "a.c");
