@@ -18,6 +18,9 @@ pub struct Options {
     /// Show the memory and I/O states too
     #[arg(long)]
     states: bool,
+    /// Print the finished drawing as JSON
+    #[arg(long)]
+    json: bool,
     /// Write to FILE: .txt, or a picture as .svg, .png, .pdf, .html, .dot, .mmd, .md or .json
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -25,13 +28,18 @@ pub struct Options {
 
 impl Options {
     pub fn run(self, console: &mut Console) -> Result {
-        let output = Output { json: false, out: self.out };
+        let output = Output { json: self.json, out: self.out };
         let picture = picture_path(&output)?;
         let module = self.source.load()?;
         let mut view = module.view(module.function(&self.function).in_file(&self.source.path)?);
         view.shows_states = self.states;
+        let diagram = || view.diagram(&[]).in_file(&self.source.path);
         match picture {
-            Some(path) => write_diagram(path, &view.diagram(&[]).in_file(&self.source.path)?),
+            Some(path) => write_diagram(path, &diagram()?),
+            None if output.json => {
+                let diagram = diagram()?;
+                output.write(console, |out| Ok(diagram.write(irlens_draw::Format::Json, out)?))
+            }
             None => output.document(console, &view.text().into()),
         }
     }

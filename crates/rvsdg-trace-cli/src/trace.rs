@@ -17,7 +17,7 @@ pub struct Options {
     /// The function's symbol or demangled name, or a part that no other has
     #[arg(short, long, value_name = "NAME")]
     function: String,
-    /// The value, as %name or @name
+    /// The value, as %name, @name, or a number from `show` such as v14
     value: String,
     /// How hard to look into gammas and thetas
     #[arg(long, value_enum, default_value_t = PolicyName::Detected)]

@@ -65,3 +65,22 @@ fn tables_show_demangled_names_and_json_keeps_symbols() {
     let stats = tool(["stats", "--json"]).arg(&file).json();
     assert_eq!(stats["by_function"][0]["function"], "_ZN3geo4areaEi");
 }
+
+#[test]
+fn a_value_that_show_numbers_can_be_traced_and_asked_about() {
+    let shown = tool(["show", SAMPLE, "-f", "drift"]).succeeds();
+    let before = &shown[..shown.rfind("(%wind)").unwrap()];
+    let routed = &before[before.rfind('v').unwrap()..];
+    let trace = tool(["trace", SAMPLE, "-f", "drift", routed, "--json"]).json();
+    assert_eq!(trace["value"], format!("{routed}(%wind)"));
+    assert_eq!(trace["origin"], "%wind");
+    let answer = tool(["alias", SAMPLE, "-f", "drift", routed, "%wind", "--json"]).json();
+    assert_eq!(answer["answer"], "must");
+    assert!(tool(["trace", SAMPLE, "-f", "main", routed]).fails().contains("no value of `main`"));
+}
+
+#[test]
+fn the_drawing_is_json_too() {
+    let drawing = tool(["show", SAMPLE, "-f", "drift", "--json"]).json();
+    assert!(drawing["nodes"].as_array().unwrap().iter().any(|node| node["label"] == "load"));
+}

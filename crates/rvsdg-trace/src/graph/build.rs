@@ -8,6 +8,16 @@ use super::{
 };
 
 impl<L: Language> Graph<L> {
+    /// Makes room for what a real program of this many operations needs, so that the tables are
+    /// not copied as they grow.
+    pub fn reserve(&mut self, operations: usize) {
+        self.nodes.reserve(2 * operations);
+        self.regions.reserve(operations / 2);
+        self.values.reserve(6 * operations);
+        self.ports.reserve(16 * operations);
+        self.members.reserve(4 * operations);
+    }
+
     /// Adds a node that applies `operation` to `inputs`, with an output of each of the `types`.
     pub fn add_simple(
         &mut self,

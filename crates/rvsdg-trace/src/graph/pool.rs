@@ -25,6 +25,10 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
+    pub fn reserve(&mut self, items: usize) {
+        self.0.reserve(items);
+    }
+
     /// Adds a list of these items.
     #[inline]
     pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List {

@@ -3,8 +3,8 @@ use std::borrow::Cow;
 use irlens_input::{Error, ErrorKind, Result, demangle};
 use smallvec::SmallVec;
 
-use super::model::{Llvm, Name, Operation, SymbolId, TypeId};
-use super::read::{Local, Operand};
+use super::model::{Llvm, Locals, Name, Operation, SymbolId, TypeId};
+use super::read::Operand;
 use crate::{Graph, NodeId, ValueId};
 
 /// An LLVM module as an RVSDG, with the names that its text gave.
@@ -29,7 +29,7 @@ pub struct Function {
     /// These are the locations that `opt -passes=aa-eval` asks about.
     pub pointers: Vec<AccessedPointer>,
     pub(super) symbol: SymbolId,
-    pub(super) locals: Vec<Local>,
+    pub(super) locals: Locals,
     /// For each local.
     pub(super) values: Vec<Option<ValueId>>,
     /// In order of the nodes.
@@ -108,15 +108,30 @@ impl Module {
         }
     }
 
-    /// The value that `%local` or `@global` has in a function. The `%` is optional.
+    /// The value that `%local` or `@global` has in a function. The `%` is optional. A value that
+    /// the text does not name goes by its number in a [`View`](crate::View), such as `v14`.
     pub fn value(&self, function: &Function, name: &str) -> Result<ValueId> {
-        let value = match self.operand(function, name)? {
+        let operand = match self.operand(function, name) {
+            Ok(operand) => operand,
+            Err(error) => return self.numbered_value(function, name).ok_or(error),
+        };
+        let value = match operand {
             Operand::Local(local) => function.values[local as usize],
             Operand::Symbol(symbol) => self.symbol_in(function, symbol),
             Operand::Constant(_) => None,
         };
-        let cause = || format!("`{name}` is in no code of `{}` that can be reached", function.name);
+        let cause = || {
+            format!("`{name}` is in no code of `{}` that can be reached", function.readable_name())
+        };
         value.ok_or_else(|| Error::new(ErrorKind::NotFound, cause()))
+    }
+
+    /// The value of a function that a view shows as `v14` or `v14(%count)`.
+    fn numbered_value(&self, function: &Function, name: &str) -> Option<ValueId> {
+        let index: usize = name.strip_prefix('v')?.split('(').next()?.parse().ok()?;
+        let value = (index < self.graph.value_count()).then(|| ValueId::from_index(index))?;
+        let mut around = self.graph.ancestors(self.graph.region_of(value));
+        around.any(|region| region == self.graph.body(function.lambda)).then_some(value)
     }
 
     pub(super) fn operand(&self, function: &Function, name: &str) -> Result<Operand> {
@@ -131,16 +146,19 @@ impl Module {
             return found.ok_or_else(|| Error::no_match("global", global, names()));
         }
         let written = name.strip_prefix('%').unwrap_or(name);
-        let wanted = written
-            .parse()
-            .map_or_else(|_| Name::Text(written.trim_matches('"').into()), Name::Number);
-        let values = || (0..).zip(&function.locals).filter(|(_, local)| local.ty != TypeId::LABEL);
-        let found = values()
-            .find(|(_, local)| local.name == wanted)
-            .map(|(index, _)| Operand::Local(index));
+        let wanted =
+            written.parse().map_or_else(|_| Name::Text(written.trim_matches('"')), Name::Number);
+        let is_value = |&(local, _): &(u32, Name)| function.locals.ty(local) != TypeId::LABEL;
+        let values = || (0..).zip(function.locals.names()).filter(is_value);
+        let found =
+            values().find(|&(_, name)| name == wanted).map(|(index, _)| Operand::Local(index));
         found.ok_or_else(|| {
-            let names = values().map(|(_, local)| format!("%{}", local.name));
-            Error::no_match(&format!("value of `{}`", function.name), &format!("%{written}"), names)
+            let names = values().map(|(_, name)| format!("%{name}"));
+            Error::no_match(
+                &format!("value of `{}`", function.readable_name()),
+                &format!("%{written}"),
+                names,
+            )
         })
     }
 
@@ -208,10 +226,7 @@ impl Function {
     }
 
     /// The name of each value in the text, with what it became. Phis can share a value.
-    pub fn named_values(&self) -> impl Iterator<Item = (&Name, ValueId)> {
-        self.locals
-            .iter()
-            .zip(&self.values)
-            .filter_map(|(local, value)| Some((&local.name, (*value)?)))
+    pub fn named_values(&self) -> impl Iterator<Item = (Name<'_>, ValueId)> {
+        self.locals.names().zip(&self.values).filter_map(|(name, value)| Some((name, (*value)?)))
     }
 }

@@ -29,13 +29,21 @@ pub struct Origin {
 impl<L: Semantics> ValueTracer<'_, L> {
     /// All that a pointer may be derived from, through offsets, selects, branches and loops.
     pub fn origins(&mut self, pointer: ValueId) -> Origins {
+        self.origins_with(pointer, |_| {})
+    }
+
+    /// [`Self::origins`], which also tells `passed` of each value on the way to them.
+    pub fn origins_with(&mut self, pointer: ValueId, mut passed: impl FnMut(ValueId)) -> Origins {
         let mut seen: FxHashMap<ValueId, Origin> = FxHashMap::default();
         let mut roots = Vec::new();
         let mut pending = vec![Origin { value: pointer, offset: Some(0), via_back_edge: false }];
         let mut is_complete = true;
         while let Some(mut next) = pending.pop() {
             // A dead end supplies nothing.
-            let Some(value) = self.tracer.follow(next.value, |_| {}) else { continue };
+            let Some(value) = self.tracer.follow(next.value, |step| passed(step.to)) else {
+                continue;
+            };
+            passed(next.value);
             next.value = value;
             let before = seen.get(&value).copied();
             if let Some(before) = before {

@@ -41,3 +41,15 @@ fn a_global_is_found_by_its_demangled_name_and_reported_by_its_symbol() {
     let trace = module.trace(&module.functions()[0], "@geo::count", ValueSettings::default());
     assert_eq!(trace.unwrap().origin, "@_ZN3geo5countE");
 }
+
+#[test]
+fn a_local_is_the_same_however_its_name_is_written() {
+    let module = module(
+        r#"define i32 @f(i32 %ab, i32 %"1") {
+          %1 = add i32 %"a\62", %"ab"
+          ret i32 %"1"
+        }"#,
+    );
+    let names = module.functions()[0].named_values().map(|(name, _)| name.to_string());
+    assert_eq!(names.collect::<Vec<_>>(), ["ab", "\"1\"", "1"]);
+}

@@ -104,3 +104,18 @@ fn a_pointer_that_walks_has_one_origin_and_no_offset() {
     let last = pointer("last", settings);
     assert_eq!((&last.base[..], last.offset, last.origins_complete), ("%p", -6, false));
 }
+
+#[test]
+fn the_path_of_a_trace_holds_the_way_to_each_origin() {
+    let module = module(
+        "define void @f(i1 %c, ptr %a, ptr %b, i64 %i) {
+           %moved = getelementptr i8, ptr %a, i64 %i
+           %either = select i1 %c, ptr %moved, ptr %b
+           ret void
+         }",
+    );
+    let function = &module.functions()[0];
+    let path = module.trace(function, "either", ValueSettings::default()).unwrap().path;
+    let is_marked = |name| path.contains(&module.value(function, name).unwrap());
+    assert_eq!(["moved", "a", "b", "i"].map(is_marked), [true, true, true, false]);
+}

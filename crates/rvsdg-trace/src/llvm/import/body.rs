@@ -30,10 +30,8 @@ pub(super) fn lower(
     let mut lowering = Lowering {
         body,
         operands,
-        locals: body.locals.iter().map(|local| builder.ssa_variable(local.ty)).collect(),
-        incoming: phis
-            .map(|&phi| (phi, builder.ssa_variable(body.locals[phi as usize].ty)))
-            .collect(),
+        locals: body.locals.types().map(|ty| builder.ssa_variable(ty)).collect(),
+        incoming: phis.map(|&phi| (phi, builder.ssa_variable(body.locals.ty(phi)))).collect(),
         states: [TypeId::MEMORY, TypeId::IO].map(|ty| builder.ssa_variable(ty)),
         result: builder.ssa_variable(body.result_type),
         lowered: Lowered {
@@ -109,12 +107,7 @@ impl Cfg<Llvm> for Lowering<'_> {
     fn build_edge(&mut self, from: usize, to: usize, builder: &mut BodyBuilder<Llvm>) {
         for copy in self.body.copies_on(from, to) {
             let value = self.operand(copy.value, builder);
-            self.write_as(
-                self.incoming[&copy.phi],
-                value,
-                self.body.locals[copy.phi as usize].ty,
-                builder,
-            );
+            self.write_as(self.incoming[&copy.phi], value, self.body.locals.ty(copy.phi), builder);
         }
     }
 

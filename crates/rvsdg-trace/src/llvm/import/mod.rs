@@ -30,6 +30,7 @@ pub(super) fn import(language: Llvm, syntax: Syntax, text: &str) -> Result<Modul
         functions: Vec::new(),
         syntax,
     };
+    importer.graph.reserve(importer.syntax.instruction_count());
     for group in importer.groups() {
         importer.add_group(&group).map_err(|(symbol, error)| {
             let place = Place::in_text(text, importer.syntax.definitions[symbol.index()].offset);
@@ -131,7 +132,7 @@ impl Importer {
         // Taking a body out frees it as soon as it is in the graph.
         match std::mem::replace(&mut definition.content, Content::NotYetSeen) {
             Content::Body(mut body) => {
-                let parameters = body.locals[..body.parameter_count].iter().map(|local| local.ty);
+                let parameters = body.locals.types().take(body.parameter_count);
                 let parameters: Vec<TypeId> =
                     parameters.chain([TypeId::MEMORY, TypeId::IO]).collect();
                 let lambda = self.graph.add_lambda(region, operation, &parameters, ty);

@@ -1,18 +1,21 @@
 //! LLVM's types, symbols and operations, as a [`Language`](crate::Language).
 
 mod layout;
+mod locals;
 mod operation;
 mod semantics;
 mod symbol;
 mod types;
 
 pub(super) use layout::DataLayout;
+pub(super) use locals::Locals;
+pub use locals::Name;
 pub use operation::{
     Call, Callee, Cases, Cast, FloatOperator, MemoryAccess, Operation, Ordering, Predicate,
 };
 pub(super) use operation::{Effects, INTEGER_OPERATORS};
+pub use symbol::SymbolId;
 pub(super) use symbol::{Attributes, Symbol, SymbolKind};
-pub use symbol::{Name, SymbolId};
 pub use types::TypeId;
 pub(super) use types::{FLOAT_TYPES, TypeData, Types};
 

@@ -1,5 +1,3 @@
-use std::fmt;
-
 use crate::{Meaning, Pointee, Storage};
 
 /// A function, global variable or alias of one module.
@@ -9,28 +7,6 @@ pub struct SymbolId(pub(crate) u32);
 impl SymbolId {
     pub(crate) fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// What follows a `%`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Name {
-    /// The number of an unnamed value.
-    Number(u32),
-    /// A name, without quotes or escapes.
-    Text(Box<str>),
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-$._".contains(c);
-        match self {
-            Name::Number(number) => write!(f, "{number}"),
-            Name::Text(text) if text.chars().all(is_plain) && text.parse::<u32>().is_err() => {
-                f.write_str(text)
-            }
-            Name::Text(text) => write!(f, "\"{text}\""),
-        }
     }
 }
 

@@ -2,7 +2,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
-use super::{DataLayout, Name};
+use super::DataLayout;
 use crate::limits::MAX_NESTING;
 
 /// A type of one module. Typed pointers are all `ptr`.
@@ -53,7 +53,7 @@ pub(crate) enum TypeData {
         fields: Vec<TypeId>,
         is_packed: bool,
     },
-    Named(Name),
+    Named(String),
     Function {
         result: TypeId,
     },

@@ -3,7 +3,7 @@ use irlens_input::Result;
 use super::Parser;
 use super::lexer::Token;
 use super::syntax::{Block, Body, Content, SymbolSyntax};
-use crate::llvm::model::{Symbol, SymbolId, TypeData, TypeId};
+use crate::llvm::model::{Locals, Symbol, SymbolId, TypeData, TypeId};
 
 /// A function whose blocks are being read. Until it ends, blocks are known by their locals.
 pub(super) struct OpenFunction {
@@ -33,7 +33,7 @@ impl Parser<'_> {
             true => Content::Body(Box::new(self.body(id, result_type, offset)?)),
             false => Content::External,
         };
-        self.locals.take();
+        self.scope.take();
         let ty = self.types().intern(TypeData::Pointer { address_space });
         self.define_symbol(id, symbol, SymbolSyntax { offset, ty, content, references: Vec::new() })
     }
@@ -85,8 +85,8 @@ impl Parser<'_> {
     fn body(&mut self, symbol: SymbolId, result_type: TypeId, offset: usize) -> Result<Body> {
         let body = Body {
             result_type,
-            parameter_count: self.locals.list.len(),
-            locals: Vec::new(),
+            parameter_count: self.scope.locals.len(),
+            locals: Locals::default(),
             blocks: Vec::new(),
             instructions: Vec::new(),
             phi_copies: Vec::new(),
@@ -105,14 +105,14 @@ impl Parser<'_> {
         }
         self.check_locals()?;
         let mut body = function.body;
-        body.locals = self.locals.take();
+        body.locals = self.scope.take();
+        body.instructions.shrink_to_fit();
+        body.blocks.shrink_to_fit();
         body.number_blocks(&labels);
         match body.phi_without_value() {
             Some(phi) => {
-                let cause = format!(
-                    "phi `%{}` lacks a value for one predecessor",
-                    body.locals[phi as usize].name
-                );
+                let cause =
+                    format!("phi `%{}` lacks a value for one predecessor", body.locals.name(phi));
                 Err(self.lexer.malformed(offset, cause))
             }
             None => Ok(body),

@@ -56,10 +56,6 @@ impl<'t> Lexer<'t> {
         self.start = self.after_blanks(self.end);
         self.end = self.start + 1;
         self.token = match self.byte(self.start) {
-            Some(b'%') => Token::Local(self.name(self.end)),
-            Some(b'@') => Token::Global(self.name(self.end)),
-            Some(b'!') => Token::Metadata(self.name(self.end)),
-            Some(b'#') => Token::Hash(self.name(self.end)),
             Some(first) if NAME_BYTES[usize::from(first)] || first == b'"' => {
                 let name = self.name(self.start);
                 if self.byte(self.end) == Some(b':') {
@@ -71,6 +67,10 @@ impl<'t> Lexer<'t> {
                     Token::Word(name)
                 }
             }
+            Some(b'%') => Token::Local(self.name(self.end)),
+            Some(b'@') => Token::Global(self.name(self.end)),
+            Some(b'!') => Token::Metadata(self.name(self.end)),
+            Some(b'#') => Token::Hash(self.name(self.end)),
             Some(mark) => {
                 self.end = self.text.ceil_char_boundary(self.end);
                 Token::Mark(mark)
@@ -199,8 +199,13 @@ impl<'t> Lexer<'t> {
     #[inline]
     fn after_blanks(&mut self, mut position: usize) -> usize {
         loop {
+            // Ahead of the match, whose jump through a table the processor cannot foresee.
+            while self.byte(position) == Some(b' ') {
+                position += 1;
+            }
             position = match self.byte(position) {
-                Some(b' ' | b'\r' | b'\t') => position + 1,
+                Some(first) if first > b' ' && first != b';' && first != b'/' => return position,
+                Some(b'\r' | b'\t') => position + 1,
                 Some(b'\n') => {
                     self.line = self.line.saturating_add(1);
                     position + 1

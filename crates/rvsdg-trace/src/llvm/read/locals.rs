@@ -1,49 +1,76 @@
 //! The names of a function's values and blocks, which may be used before they are defined.
 
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
 use irlens_input::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Parser;
 use super::lexer::{Token, unescape, unquoted};
-use super::syntax::Local;
-use crate::llvm::model::{Name, TypeId};
+use crate::llvm::model::{Locals, Name, TypeId};
 
 const MAX_REUSED_NAMES: usize = 4096;
+/// In place of the offset of a first use, where no local can be.
+const DEFINED: usize = 0;
 
+/// The locals of the function that is being read.
 #[derive(Default)]
-pub(super) struct Locals<'t> {
-    pub list: Vec<Local>,
-    /// For each local that is not yet defined, where it was first used.
-    pending: Vec<Option<usize>>,
-    by_number: FxHashMap<u32, u32>,
-    by_text: FxHashMap<&'t str, u32>,
+pub(super) struct Scope {
+    pub locals: Locals,
+    /// For each local, where it was first used, until it is [`DEFINED`].
+    pending: Vec<usize>,
+    /// Each local, after the hash of its name, which growing then need not work out again.
+    by_name: HashTable<(u32, u32)>,
     next_number: u32,
 }
 
-impl Locals<'_> {
+impl Scope {
     /// Gives the function's locals, and is ready for the next.
-    pub fn take(&mut self) -> Vec<Local> {
+    pub fn take(&mut self) -> Locals {
         // The tables are used again, unless they are so large that clearing them is the greater cost.
-        if self.list.len() > MAX_REUSED_NAMES {
-            return std::mem::take(self).list;
+        if self.locals.len() > MAX_REUSED_NAMES {
+            return std::mem::take(self).locals;
         }
+        let locals = self.locals.clone();
+        self.locals.clear();
         self.pending.clear();
-        self.by_number.clear();
-        self.by_text.clear();
+        self.by_name.clear();
         self.next_number = 0;
-        self.list.split_off(0)
+        locals
+    }
+
+    #[inline]
+    fn find_or_add(&mut self, name: Name, ty: TypeId, offset: usize) -> u32 {
+        let hash = FxBuildHasher.hash_one(name) as u32;
+        // The table takes bits from both ends.
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_it = |&(known, local): &(u32, u32)| known == hash && self.locals.name(local) == name;
+        if let Some(&(_, local)) = self.by_name.find(widen(hash), is_it) {
+            return local;
+        }
+        let local = self.locals.add(name, ty);
+        self.pending.push(offset);
+        self.by_name.insert_unique(widen(hash), (hash, local), |&(known, _)| widen(known));
+        local
     }
 }
 
-pub(super) fn name_of(written: &str) -> Name {
-    let text = || match written.contains('\\') {
-        true => Name::Text(String::from_utf8_lossy(&unescape(written)).into()),
-        false => Name::Text(unquoted(written).into()),
-    };
-    written.parse().map_or_else(|_| text(), Name::Number)
+/// Calls `use_name` with the name that is written so.
+#[inline]
+pub(super) fn with_name<T>(written: &str, use_name: impl FnOnce(Name) -> T) -> T {
+    let unescaped;
+    use_name(match written.parse() {
+        Ok(number) => Name::Number(number),
+        Err(_) if written.bytes().any(|byte| byte == b'\\') => {
+            unescaped = String::from_utf8_lossy(&unescape(written)).into_owned();
+            Name::Text(&unescaped)
+        }
+        Err(_) => Name::Text(unquoted(written)),
+    })
 }
 
-impl<'t> Parser<'t> {
+impl Parser<'_> {
     /// Reads a use of `%name`.
     pub(super) fn local(&mut self, ty: TypeId) -> Result<u32> {
         let Token::Local(written) = self.lexer.token else {
@@ -57,44 +84,39 @@ impl<'t> Parser<'t> {
     /// Defines a local. One with no name takes the next number.
     pub(super) fn define_local(
         &mut self,
-        written: Option<&'t str>,
+        written: Option<&str>,
         ty: TypeId,
         offset: usize,
     ) -> Result<u32> {
         let local = self.mention(written, ty, offset)?;
-        let name = &self.locals.list[local as usize].name;
-        if self.locals.pending[local as usize].take().is_none() {
+        let name = self.scope.locals.name(local);
+        if std::mem::replace(&mut self.scope.pending[local as usize], DEFINED) == DEFINED {
             return Err(self.lexer.malformed(offset, format!("`%{name}` is defined twice")));
         }
         if let Name::Number(number) = name {
-            self.locals.next_number = number.saturating_add(1);
+            self.scope.next_number = number.saturating_add(1);
         }
         Ok(local)
     }
 
     pub(super) fn check_locals(&self) -> Result<()> {
-        let mut locals = self.locals.list.iter().zip(&self.locals.pending);
-        let missing = locals.find_map(|(local, offset)| Some((&local.name, (*offset)?)));
-        missing.map_or(Ok(()), |(name, offset)| {
+        let missing = (0..).zip(&self.scope.pending).find(|&(_, &offset)| offset != DEFINED);
+        missing.map_or(Ok(()), |(local, &offset)| {
+            let name = self.scope.locals.name(local);
             Err(self.lexer.malformed(offset, format!("`%{name}` is never defined")))
         })
     }
 
-    fn mention(&mut self, written: Option<&'t str>, ty: TypeId, offset: usize) -> Result<u32> {
-        let locals = &mut self.locals;
-        let unused = locals.list.len() as u32;
-        let key = written.map_or(Ok(locals.next_number), |text| text.parse().map_err(|_| text));
-        let local = match key {
-            Ok(number) => *locals.by_number.entry(number).or_insert(unused),
-            Err(text) => *locals.by_text.entry(unquoted(text)).or_insert(unused),
+    fn mention(&mut self, written: Option<&str>, ty: TypeId, offset: usize) -> Result<u32> {
+        let scope = &mut self.scope;
+        let local = match written {
+            Some(written) => with_name(written, |name| scope.find_or_add(name, ty, offset)),
+            None => scope.find_or_add(Name::Number(scope.next_number), ty, offset),
         };
-        if local == unused {
-            locals.list.push(Local { name: key.map_or_else(name_of, Name::Number), ty });
-            locals.pending.push(Some(offset));
-        }
-        let Local { name, ty: known } = &locals.list[local as usize];
-        if *known != ty {
-            let [here, before] = [ty, *known].map(|ty| self.language.types.label(ty, 2));
+        let known = scope.locals.ty(local);
+        if known != ty {
+            let [here, before] = [ty, known].map(|ty| self.language.types.label(ty, 2));
+            let name = scope.locals.name(local);
             let cause = format!("`%{name}` has type `{here}` here, but `{before}` elsewhere");
             return Err(self.lexer.malformed(offset, cause));
         }

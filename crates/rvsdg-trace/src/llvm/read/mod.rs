@@ -19,9 +19,9 @@ use std::borrow::Cow;
 
 use irlens_input::{ErrorKind, Result};
 use lexer::{Lexer, Token};
-use locals::Locals;
+use locals::Scope;
 use rustc_hash::FxHashMap;
-pub(super) use syntax::{Body, Content, Expression, Local, Operand, Syntax};
+pub(super) use syntax::{Body, Content, Expression, Operand, Syntax};
 
 use super::model::{DataLayout, Llvm, SymbolId, TypeId, Types};
 use crate::limits::MAX_NESTING;
@@ -50,7 +50,7 @@ struct Parser<'t> {
     block_addresses: FxHashMap<(SymbolId, &'t str), u32>,
     /// The symbols that the current definition has named.
     references: Vec<SymbolId>,
-    locals: Locals<'t>,
+    scope: Scope,
     /// The operands of the instruction and the constants that are being read.
     operands: Vec<Operand>,
     nesting: usize,
@@ -93,7 +93,7 @@ impl<'t> Parser<'t> {
             symbol_ids: FxHashMap::default(),
             block_addresses: FxHashMap::default(),
             references: Vec::new(),
-            locals: Locals::default(),
+            scope: Scope::default(),
             operands: Vec::new(),
             nesting: 0,
             attribute_groups: Numbering::default(),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::llvm::model::{Attributes, Name, Operation, SymbolId, TypeId};
+use crate::llvm::model::{Attributes, Locals, Operation, SymbolId, TypeId};
 
 #[derive(Default)]
 pub(crate) struct Syntax {
@@ -17,6 +17,14 @@ pub(crate) struct Syntax {
 }
 
 impl Syntax {
+    pub fn instruction_count(&self) -> usize {
+        let count = |definition: &SymbolSyntax| match &definition.content {
+            Content::Body(body) => body.instruction_count,
+            _ => 0,
+        };
+        self.definitions.iter().map(count).sum()
+    }
+
     pub fn operands(&self, expression: &Expression) -> &[Operand] {
         &self.operands[expression.operands.start as usize..expression.operands.end as usize]
     }
@@ -71,7 +79,7 @@ pub(crate) struct Body {
     pub result_type: TypeId,
     /// The first locals are the parameters.
     pub parameter_count: usize,
-    pub locals: Vec<Local>,
+    pub locals: Locals,
     pub blocks: Vec<Block>,
     /// All but phis, returns and plain jumps.
     pub instructions: Vec<Expression>,
@@ -81,13 +89,6 @@ pub(crate) struct Body {
     pub accesses: Vec<(Operand, TypeId, usize)>,
     /// How many instructions the text has.
     pub instruction_count: usize,
-}
-
-/// A value or, if its type is `label`, a block.
-#[derive(Debug)]
-pub(crate) struct Local {
-    pub name: Name,
-    pub ty: TypeId,
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@ use irlens_input::Result;
 
 use super::Parser;
 use super::lexer::Token;
-use super::locals::name_of;
+use super::locals::with_name;
 use crate::llvm::model::{FLOAT_TYPES, TypeData, TypeId};
 
 /// LLVM's own limit.
@@ -76,7 +76,7 @@ impl Parser<'_> {
             return Ok(known);
         }
         let data = match token {
-            Token::Local(name) => TypeData::Named(name_of(name)),
+            Token::Local(name) => TypeData::Named(with_name(name, |name| name.to_string())),
             Token::Word("target") => {
                 self.lexer.skip_brackets()?;
                 return Ok(self.types().intern(TypeData::Unsized("target")));

@@ -145,8 +145,9 @@ impl<'m> Pairs<'m> {
         name: &str,
         size: Option<u64>,
     ) -> Result<(Option<Location>, Option<u64>)> {
-        let operand = self.module.operand(function, name)?;
-        let accessed = || function.pointers.iter().filter(|pointer| pointer.operand == operand);
+        let operand = self.module.operand(function, name).ok();
+        let accessed =
+            || function.pointers.iter().filter(|pointer| Some(pointer.operand) == operand);
         let size = size.or_else(|| accessed().map(|pointer| pointer.size).max().flatten());
         let mut alike = accessed().filter(|pointer| pointer.size == size).peekable();
         if alike.peek().is_some() {

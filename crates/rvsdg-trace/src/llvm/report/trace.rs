@@ -26,7 +26,7 @@ pub struct TraceReport {
     /// What more is known of a pointer.
     #[serde(flatten)]
     pub pointer: Option<PointerReport>,
-    /// Every value that is mentioned, for marking in a picture.
+    /// Every value on the way to an origin, for marking in a picture.
     #[serde(skip)]
     pub path: Vec<ValueId>,
 }
@@ -88,9 +88,9 @@ impl Module {
         let mut path = vec![value];
         path.extend(trace.steps.iter().map(|step| step.to));
         let pointer = self.graph().index_bits(value).map(|_| {
-            let (base, origins) = (tracer.pointer_base(value), tracer.origins(value));
+            let base = tracer.pointer_base(value);
             path.extend(base.steps.iter().map(|step| step.to));
-            path.extend(origins.origins.iter().map(|origin| origin.value));
+            let origins = tracer.origins_with(value, |passed| path.push(passed));
             PointerReport {
                 base: namer.name(base.base),
                 offset: base.offset,
@@ -100,7 +100,11 @@ impl Module {
             }
         });
         Ok(TraceReport {
-            value: if name.starts_with(['%', '@']) { name.to_owned() } else { format!("%{name}") },
+            value: match self.operand(function, name) {
+                Ok(_) if name.starts_with(['%', '@']) => name.to_owned(),
+                Ok(_) => format!("%{name}"),
+                Err(_) => namer.view.name(value),
+            },
             ty: namer.view.type_label(value),
             origin: namer.name(trace.origin),
             origin_is: namer.describe(trace.origin),
