@@ -41,6 +41,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     messages(bench)?;
     maps(bench)?;
     profiles(bench)?;
+    own_program(bench)?;
     analyses(bench)
 }
 
@@ -115,6 +116,19 @@ fn profiles(bench: &mut Bench) -> Result<()> {
         bench.job("record", bench.ours(words("record -o out.profile -- true")), [])?;
     }
     Ok(())
+}
+
+/// A program that the user has built with a block address map, and recorded.
+fn own_program(bench: &mut Bench) -> Result<()> {
+    let (Some(binary), Some(profile)) = (bench.setting("mapped"), bench.setting("profile")) else {
+        bench.skip("layout, own program", "--with mapped=BINARY --with profile=FILE");
+        return Ok(());
+    };
+    let (binary, profile) = (&*binary.to_string_lossy(), &*profile.to_string_lossy());
+    let dump = bench.peer("llvm-readobj", ["--bb-addr-map", binary]);
+    bench.job("map, own program", bench.ours(["map", binary]), [dump])?;
+    let layout = bench.ours(["layout", binary, "-p", profile, "--cc", "cc.txt", "--ld", "ld.txt"]);
+    bench.job("layout, own program", layout, [])
 }
 
 fn analyses(bench: &mut Bench) -> Result<()> {
