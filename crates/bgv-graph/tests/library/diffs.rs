@@ -108,3 +108,36 @@ fn a_property_is_a_change_but_not_of_structure() {
     assert!(diff.same_structure);
     assert_eq!(diff.changes[0].differences[0].new, "i8");
 }
+
+#[test]
+fn between_compilations_a_setting_counts_but_a_circumstance_does_not() {
+    let differs = |class, key, old, new| {
+        let [old, new] = [old, new].map(|value| [node(0, class).text(key, value)]);
+        !compare(&old, &new, Pairing::Structure).is_empty()
+    };
+    assert!(differs("calc.NarrowNode", "resultBits", "8", "16"));
+    assert!(differs("calc.FloatLessThanNode", "unorderedIsTrue", "true", "false"));
+    assert!(differs("java.NewArrayNode", "elementType", "int", "long"));
+    assert!(differs("extended.IntegerSwitchNode", "keySuccessors", "[0, 1]", "[1, 0]"));
+    assert!(differs("ParameterNode", "stamp", "i32", "i64"));
+    assert!(!differs("calc.AddNode", "stamp", "i32", "i32 [0 - 9]"));
+    assert!(!differs("IfNode", "profileData", "0.5", "0.6"));
+    assert!(!differs("InvokeNode", "bci", "3", "4"));
+    assert!(!differs("UnknownNode", "helper", "Helper@1b6d", "Helper@74a1"));
+}
+
+#[test]
+fn a_property_of_another_release_is_no_difference() {
+    let [old, new] = [node(0, "LoopBeginNode"), node(0, "LoopBeginNode").text("rotated", "false")];
+    assert!(compare(&[old], &[new], Pairing::Structure).is_empty());
+}
+
+#[test]
+fn twins_are_paired_by_their_settings() {
+    let of = |[first, second]: [&str; 2]| {
+        let narrow = |id, bits| node(id, "calc.NarrowNode").text("resultBits", bits);
+        let sum = node(2, "calc.AddNode").input("x", &[0]).input("y", &[1]);
+        [narrow(0, first), narrow(1, second), sum]
+    };
+    assert!(compare(&of(["8", "16"]), &of(["16", "8"]), Pairing::Structure).is_empty());
+}

@@ -1,7 +1,8 @@
 //! What differs between two graphs.
 
-mod compare;
 mod matching;
+mod ports;
+mod properties;
 mod structure;
 
 use serde::Serialize;
@@ -15,8 +16,8 @@ use crate::model::{Graph, NodeIndex, Phase};
 pub enum Pairing {
     /// By its id, which lasts through one compilation. Edges and properties are compared.
     Id,
-    /// By what it does and where it stands. Only edges are compared, as the properties of two
-    /// compilations differ all over, in profiles, addresses and bytecode indices.
+    /// By what it does and where it stands. Edges and properties are compared, but not the
+    /// profiles, addresses, inferred types and source positions, which differ all over.
     Structure,
 }
 
@@ -77,6 +78,12 @@ pub struct Difference {
     pub new: String,
 }
 
+impl Difference {
+    fn new(name: &str, old: String, new: String) -> Difference {
+        Difference { name: name.to_owned(), old, new }
+    }
+}
+
 impl Diff {
     /// Whether nothing differs.
     pub fn is_empty(&self) -> bool {
@@ -108,11 +115,9 @@ pub fn diff(old: &Graph, new: &Graph, pairing: Pairing) -> Diff {
             added.push(new[node].id);
             continue;
         };
-        let mut differences = compare::ports((old, before), (new, node), &matching, pairing);
+        let mut differences = ports::differences((old, before), (new, node), &matching, pairing);
         same_edges &= differences.is_empty();
-        if pairing == Pairing::Id {
-            differences.extend(compare::properties(&old[before].properties, &new[node].properties));
-        }
+        differences.extend(properties::differences(&old[before], &new[node], pairing));
         if !differences.is_empty() {
             changes.push(Change { id: new[node].id, old_id: old[before].id, differences });
         }

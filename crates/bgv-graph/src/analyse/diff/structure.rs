@@ -10,7 +10,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use super::Matching;
+use super::{Matching, properties};
 use crate::annotate::{Annotated, Options, Passes};
 use crate::model::{Adjacency, Edge, Graph, NodeIndex};
 
@@ -59,7 +59,7 @@ pub(super) fn pair(old: &Graph, new: &Graph) -> Matching {
     }
     // What is left has twins. Any choice among them will do, if its neighbours then follow it.
     for depth in (0..DEPTHS).rev() {
-        for group in pairer.unpaired(depth).chunk_by(|a, b| a.key == b.key) {
+        for group in pairer.unpaired(depth).chunk_by_mut(|a, b| a.key == b.key) {
             pairer.join_in_order(group);
         }
     }
@@ -168,7 +168,11 @@ impl Pairer<'_, '_> {
         }
     }
 
-    fn join_in_order(&mut self, group: &[Candidate]) {
+    fn join_in_order(&mut self, group: &mut [Candidate]) {
+        // Twins may yet differ in their properties.
+        group.sort_by_cached_key(|&Candidate { side, node, .. }| {
+            (side, properties::settings(&self.sides[side].graph[node]))
+        });
         let (old, new) = group.split_at(group.partition_point(|candidate| candidate.side == 0));
         let (mut old, mut new) = (old.iter(), new.iter());
         while let Some(old) = old.find(|candidate| self.is_free(candidate))

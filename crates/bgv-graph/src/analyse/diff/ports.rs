@@ -1,25 +1,13 @@
-//! How two paired nodes differ.
+//! How the edges of two paired nodes differ.
 
 use std::collections::BTreeMap;
 
 use super::structure::role;
 use super::{Difference, Matching, Pairing};
-use crate::model::{Edge, Graph, NodeIndex, Properties, Value};
-
-/// What the dumper works out afresh for each graph. It changes when other nodes do, or when a phase
-/// merely schedules the graph.
-const DERIVED_PROPERTIES: [&str; 7] = [
-    "relativeFrequency",
-    "nodeToBlock",
-    "localLoopFrequency",
-    "localLoopFrequencySource",
-    "nodeCostSize",
-    "nodeCostCycles",
-    "probability",
-];
+use crate::model::{Edge, Graph, NodeIndex};
 
 /// The ports whose edges differ.
-pub(super) fn ports(
+pub(super) fn differences(
     (old, before): (&Graph, NodeIndex),
     (new, after): (&Graph, NodeIndex),
     matching: &Matching,
@@ -51,7 +39,7 @@ pub(super) fn ports(
     ports.values_mut().flatten().for_each(|contents| contents.slots.sort_unstable());
     let differing = ports.into_iter().filter(|(_, [old, new])| old.slots != new.slots);
     differing
-        .map(|(name, [old, new])| difference(name, old.ids.join(" "), new.ids.join(" ")))
+        .map(|(name, [old, new])| Difference::new(name, old.ids.join(" "), new.ids.join(" ")))
         .collect()
 }
 
@@ -69,26 +57,4 @@ impl Contents {
         self.ids.resize(self.ids.len().max(edge.position as usize), "_".to_owned());
         self.ids.push(id);
     }
-}
-
-/// The properties that differ, by name.
-pub(super) fn properties(old: &Properties, new: &Properties) -> Vec<Difference> {
-    let is_own = |(key, _): &(&str, &Value)| !DERIVED_PROPERTIES.contains(key);
-    if old.iter().filter(is_own).eq(new.iter().filter(is_own)) {
-        return Vec::new();
-    }
-    let mut values: BTreeMap<&str, [&Value; 2]> = BTreeMap::new();
-    for (side, properties) in [old, new].into_iter().enumerate() {
-        for (key, value) in properties.iter().filter(is_own) {
-            values.entry(key).or_insert([&Value::Null; 2])[side] = value;
-        }
-    }
-    let unequal = values.into_iter().filter(|(_, [old, new])| old != new);
-    let texts = unequal.map(|(key, [old, new])| difference(key, old.to_string(), new.to_string()));
-    // NaN is unequal to itself, but reads the same.
-    texts.filter(|difference| difference.old != difference.new).collect()
-}
-
-fn difference(name: &str, old: String, new: String) -> Difference {
-    Difference { name: name.to_owned(), old, new }
 }
