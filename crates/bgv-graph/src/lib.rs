@@ -6,10 +6,9 @@
 //! ```
 //! use bgv_graph::{Passes, Reader, describe, steps};
 //!
-//! # let dump = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/samples/bgv/distance.bgv.gz");
 //! let passes = Passes::default();
 //! let mut allocation_went_in = None;
-//! for step in steps(Reader::open(dump)?.phases()) {
+//! for step in steps(Reader::open("examples/distance.bgv.gz")?.phases()) {
 //!     let step = step?;
 //!     let shown = passes.annotate(&step.phase.graph);
 //!     assert!(!describe(&shown).loops);
