@@ -1,6 +1,7 @@
 //! The `bgv-graph` command: its arguments, and calls into the library.
 
 mod commands;
+mod convert;
 mod flags;
 mod name;
 mod opener;

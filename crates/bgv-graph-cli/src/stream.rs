@@ -1,14 +1,11 @@
 //! Answers that are written as they are found, and the small ones that scripts read.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use bgv_graph::{Phase, Reader};
 use irlens_cli::{Console, Failure, Form, Output, Result, write_file, write_json_line};
 use irlens_report::Text;
 use serde::Serialize;
-
-use crate::name::dangling_warning;
 
 /// Where a streamed answer goes.
 pub struct Stream<'a> {
@@ -55,25 +52,9 @@ impl Stream<'_> {
         }
     }
 
-    /// Calls `write` for each graph of each file or folder in turn.
-    pub fn convert(
-        &mut self,
-        paths: &[PathBuf],
-        mut write: impl FnMut(&Phase, &mut dyn Write) -> std::io::Result<()>,
-    ) -> Result {
-        for path in paths {
-            for file in self.accept(bgv_graph::dump_files(path))?.unwrap_or_default() {
-                for phase in self.accept(Reader::open(&file))?.into_iter().flat_map(Reader::phases)
-                {
-                    let Some(phase) = self.accept(phase)? else { continue };
-                    if let Some(warning) = dangling_warning(&file, &phase) {
-                        self.console.warning(warning);
-                    }
-                    write(&phase, self.out())?;
-                }
-            }
-        }
-        Ok(())
+    /// Prints a warning, which never goes into the answer.
+    pub fn warning(&mut self, message: &str) {
+        self.console.warning(message);
     }
 }
 

@@ -71,3 +71,20 @@ fn damage_never_crashes() {
         }
     }
 }
+
+#[test]
+fn a_converter_does_not_overwrite_a_dump() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, dump) = (folder.path().join("a.bgv"), bytes("versions/v7_0.bgv"));
+    std::fs::write(&file, &dump).unwrap();
+    for command in ["json", "isabelle"] {
+        let error = bgv(&[command]).arg(&file).arg("--out").arg(&file).fails();
+        assert!(error.contains("would overwrite a dump"), "{error}");
+        assert_eq!(std::fs::read(&file).unwrap(), dump);
+    }
+}
+
+#[test]
+fn a_diff_cannot_read_standard_input_twice() {
+    assert!(bgv(&["diff", "-:0", "-:1"]).fails().contains("only once"));
+}

@@ -62,3 +62,10 @@ fn a_label_stays_text() {
         assert!(!text.contains('\0') && text.contains("u{0}b"), "{text}");
     }
 }
+
+#[test]
+fn a_blank_picture_is_explained() {
+    let warnings = |name| bgv(&["render", name, "--md"]).finish().stderr;
+    assert!(warnings("versions/v7-empty-graph.bgv:0").contains("the graph has no nodes"));
+    assert_eq!(warnings("checksum.bgv.gz:0"), "");
+}

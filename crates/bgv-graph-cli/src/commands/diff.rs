@@ -1,5 +1,5 @@
 use bgv_graph::{Pairing, Passes, diff, view};
-use irlens_cli::{Console, Output, Result, diagram_format, extension, write_diagram};
+use irlens_cli::{Console, Failure, Output, Result, diagram_format, extension, write_diagram};
 
 use crate::flags::PictureFlags;
 use crate::name::Name;
@@ -41,6 +41,11 @@ pub fn run(options: &Options, console: &mut Console) -> Result {
     picture_file.map(diagram_format).transpose()?;
     let passes = Passes::standard(picture.passes.options()?.without_synthetic_nodes());
 
+    if [&options.old, &options.new].iter().all(|name| name.0.file.as_os_str() == "-") {
+        return Err(Failure::other(
+            "standard input can be read only once: save the dump to a file",
+        ));
+    }
     let old = options.old.only_graph("diff", console)?;
     let new = options.new.only_graph("diff", console)?;
     let [old_file, new_file] =

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use bgv_graph::write_isabelle;
 use irlens_cli::{Console, Result};
 
-use crate::stream::Stream;
+use crate::convert::convert;
 
 /// Convert dumps to terms for Isabelle, as bgv2isabelle does
 #[derive(clap::Args)]
@@ -18,5 +18,5 @@ pub struct Options {
 }
 
 pub fn run(Options { files, out }: &Options, console: &mut Console) -> Result {
-    Stream::open(out.as_deref(), console, |stream| stream.convert(files, write_isabelle))
+    convert(files, out.as_deref(), console, write_isabelle)
 }

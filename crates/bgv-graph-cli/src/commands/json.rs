@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use bgv_graph::JsonWriter;
 use irlens_cli::{Console, Result};
 
-use crate::stream::Stream;
+use crate::convert::convert;
 
 /// Convert dumps to JSON, a value for each graph, as bgv2json does
 #[derive(clap::Args)]
@@ -19,7 +19,5 @@ pub struct Options {
 
 pub fn run(Options { files, out }: &Options, console: &mut Console) -> Result {
     let mut json = JsonWriter::indented();
-    Stream::open(out.as_deref(), console, |stream| {
-        stream.convert(files, |phase, out| json.write_phase(phase, out))
-    })
+    convert(files, out.as_deref(), console, |phase, out| json.write_phase(phase, out))
 }

@@ -51,6 +51,12 @@ pub fn run(options: &Options, console: &mut Console) -> Result {
         console.note("the graph has no blocks; dump with -Djdk.graal.PrintGraphWithSchedule=true");
     }
     let diagram = view::diagram(&graph, &phase.header.name().join("/"), picture.draw_options(file));
+    if diagram.nodes().is_empty() {
+        console.warning(match phase.graph.nodes() {
+            [] => "the picture is blank: the graph has no nodes",
+            _ => "the picture is blank: the passes hide every node; `show --json` lists them",
+        });
+    }
     match out {
         Some(file) => write_diagram(file, &diagram),
         None if options.md => Ok(diagram.write(Format::Markdown, console)?),
