@@ -1,5 +1,7 @@
 //! Whole dumps: their graphs' names, sizes and descriptions, and what each phase changed.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
@@ -14,6 +16,7 @@ pub fn check(suite: &mut Suite) -> Result<()> {
     let graphs = by_file(records(suite, &["seafoam-graphs.jsonl.gz", "fresh-graphs.jsonl.gz"])?);
     suite.cases(&graphs, |(file, _)| format!("list {file}"), check_names);
     suite.cases(&graphs, |(file, _)| format!("describe {file}"), check_descriptions);
+    suite.cases(&graphs, |(file, _)| format!("render {file}"), check_dot);
 
     let pairs = by_file(records(suite, &["phase-pairs.jsonl.gz"])?);
     suite.cases(&pairs, |(file, _)| format!("phases {file}"), check_pairs);
@@ -75,6 +78,28 @@ fn check_descriptions(suite: &Suite, (file, graphs): &(String, Vec<Value>)) -> R
         }
     }
     Ok(())
+}
+
+/// A dump's first and last graphs as DOT, with as many nodes as seafoam leaves visible.
+fn check_dot(suite: &Suite, (file, graphs): &(String, Vec<Value>)) -> Result<()> {
+    let out = suite.scratch(format!("{}.dot", file.replace('/', "-"))).display().to_string();
+    let answered = || graphs.iter().filter(|graph| graph.get("describe").is_some());
+    for graph in answered().take(1).chain(answered().skip(1).last()) {
+        let address = format!("{file}:{}", graph["index"]);
+        suite.run([&address, "render", "--out", &out])?;
+        let dot = std::fs::read_to_string(&out)?;
+        ensure!(dot.starts_with("digraph") && dot.ends_with("}\n"), "{address} is not DOT");
+        let count = json!(dot.lines().filter_map(declared_node).collect::<BTreeSet<_>>().len());
+        same(&format!("nodes of {address}"), &count, &graph["describe"]["node_count"])?;
+    }
+    Ok(())
+}
+
+/// The id of the node that a line of DOT declares, as `nodeID` or as a copy, `inlineIDxUSER`.
+fn declared_node(line: &str) -> Option<i32> {
+    let (name, _) = line.trim().split_once(" [").filter(|(name, _)| !name.contains("->"))?;
+    let id = name.strip_prefix("node").or_else(|| name.strip_prefix("inline")?.split('x').next());
+    id?.parse().ok()
 }
 
 fn check_pairs(suite: &Suite, (file, pairs): &(String, Vec<Value>)) -> Result<()> {
