@@ -11,6 +11,7 @@ const WIDEST_PADDING: usize = 80;
 pub struct Table {
     columns: Vec<Column>,
     cells: Vec<Cell>,
+    is_continuation: bool,
 }
 
 /// A column's title and alignment.
@@ -18,17 +19,25 @@ pub struct Table {
 pub struct Column {
     title: Cell,
     right: bool,
+    least_width: usize,
 }
 
 impl Column {
     /// A column of names.
     pub fn left(title: &str) -> Column {
-        Column { title: Text::styled(Style::Strong, title).into(), right: false }
+        let title = Text::styled(Style::Strong, title);
+        Column { least_width: title.width(), title: title.into(), right: false }
     }
 
     /// A column of numbers.
     pub fn right(title: &str) -> Column {
         Column { right: true, ..Column::left(title) }
+    }
+
+    /// Makes the column at least so wide, to line up the parts of a long table.
+    #[must_use]
+    pub fn at_least(self, width: usize) -> Column {
+        Column { least_width: self.least_width.max(width), ..self }
     }
 }
 
@@ -107,7 +116,13 @@ impl Table {
     pub fn new(columns: impl IntoIterator<Item = Column>) -> Table {
         let columns: Vec<Column> = columns.into_iter().collect();
         assert!(!columns.is_empty(), "a table needs a column");
-        Table { columns, cells: Vec::new() }
+        Table { columns, cells: Vec::new(), is_continuation: false }
+    }
+
+    /// Makes this a later part of a long table: as text and as CSV it has no titles.
+    #[must_use]
+    pub fn continuing(self) -> Table {
+        Table { is_continuation: true, ..self }
     }
 
     /// Adds a row. Cells missing at its end are empty.
@@ -130,14 +145,14 @@ impl Table {
     /// Writes aligned columns for a terminal or a pipe.
     pub fn write_text(&self, out: &mut dyn Write, colour: Colour) -> io::Result<()> {
         let titles = self.titles();
-        let mut widths = vec![0; self.columns.len()];
+        let mut widths = Vec::from_iter(self.columns.iter().map(|column| column.least_width));
         for row in self.rows_under(&titles) {
             for (width, cell) in widths.iter_mut().zip(row) {
                 *width = cell.text.width().min(WIDEST_PADDING).max(*width);
             }
         }
         let mut line = Text::new();
-        for row in self.rows_under(&titles) {
+        for row in self.rows_under(&titles).skip(self.is_continuation.into()) {
             line.clear();
             for ((cell, column), width) in row.iter().zip(&self.columns).zip(&widths) {
                 let padding = width.saturating_sub(cell.text.width());
@@ -152,7 +167,7 @@ impl Table {
     /// Writes CSV, with numbers bare.
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
-        for row in self.rows_under(&self.titles()) {
+        for row in self.rows_under(&self.titles()).skip(self.is_continuation.into()) {
             csv.write_record(row.iter().map(|cell| cell.for_spreadsheet().into_owned()))?;
         }
         csv.flush()
@@ -210,6 +225,21 @@ mod tests {
         let mut out = Vec::new();
         write(&table, &mut out).unwrap();
         String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn parts_line_up_under_one_row_of_titles() {
+        let mut first = Table::new([Column::right("n").at_least(3), Column::right("title")]);
+        let mut second = first.clone().continuing();
+        first.row([Cell::number(1), "a".into()]);
+        second.row([Cell::number(100), "b".into()]);
+        let (mut text, mut csv) = (Vec::new(), Vec::new());
+        for part in [first, second] {
+            part.write_text(&mut text, Colour::Off).unwrap();
+            part.write_csv(&mut csv).unwrap();
+        }
+        assert_eq!(text, b"  n  title\n  1      a\n100      b\n");
+        assert_eq!(csv, b"n,title\n1,a\n100,b\n");
     }
 
     #[test]

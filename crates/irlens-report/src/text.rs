@@ -1,5 +1,6 @@
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
+use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -13,6 +14,7 @@ pub struct Text {
     content: String,
     /// The stretches that are not plain, in order.
     spans: Vec<Span>,
+    drops_styles: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,13 @@ impl Text {
         Text::default()
     }
 
+    /// No text, with room for `bytes`. Unless it `keeps_styles`, all of it is plain, which is faster.
+    #[inline]
+    pub fn with_capacity(bytes: usize, keeps_styles: bool) -> Text {
+        let content = String::with_capacity(bytes);
+        Text { content, spans: Vec::new(), drops_styles: !keeps_styles }
+    }
+
     /// One piece of text in one style.
     pub fn styled(style: Style, text: &str) -> Text {
         let mut styled = Text::new();
@@ -40,6 +49,29 @@ impl Text {
     pub fn push(&mut self, style: Style, text: &str) -> &mut Text {
         let start = self.content.len();
         self.content.push_str(&escape::controls(text));
+        self.style_from(start, style)
+    }
+
+    /// Appends one character in a style.
+    #[inline]
+    pub fn character(&mut self, style: Style, character: char) -> &mut Text {
+        // Printable ASCII, box drawing and geometric shapes need no escape.
+        if !matches!(character, ' '..='~' | '\u{2500}'..='\u{25ff}') {
+            return self.push(style, character.encode_utf8(&mut [0; 4]));
+        }
+        let start = self.content.len();
+        self.content.push(character);
+        self.style_from(start, style)
+    }
+
+    /// Appends some bytes of another text, which are escaped already, in one style.
+    ///
+    /// # Panics
+    /// If the range is not one of characters of [`Text::as_str`].
+    #[inline]
+    pub fn quote(&mut self, style: Style, other: &Text, range: Range<usize>) -> &mut Text {
+        let start = self.content.len();
+        self.content.push_str(&other.content[range]);
         self.style_from(start, style)
     }
 
@@ -63,18 +95,22 @@ impl Text {
         let mut buffer = itoa::Buffer::new();
         let digits = buffer.format(value);
         let start = self.spaces(width.saturating_sub(digits.len())).content.len();
-        self.content.push_str(digits);
+        // For so few bytes, a loop beats a call of `memcpy`.
+        digits.bytes().for_each(|digit| self.content.push(char::from(digit & 0x7f)));
         self.style_from(start, style)
     }
 
     /// Appends spaces.
     #[inline]
     pub fn spaces(&mut self, count: usize) -> &mut Text {
-        const SPACES: &str = "                                ";
-        for _ in 0..count / SPACES.len() {
+        // A copy of a fixed length is one instruction, so write too many and cut them back.
+        const SPACES: &str = "                ";
+        let end = self.content.len() + count;
+        self.content.push_str(SPACES);
+        while self.content.len() < end {
             self.content.push_str(SPACES);
         }
-        self.content.push_str(&SPACES[..count % SPACES.len()]);
+        self.content.truncate(end);
         self
     }
 
@@ -95,9 +131,11 @@ impl Text {
     pub fn append(&mut self, other: &Text) -> &mut Text {
         let shift = self.content.len();
         self.content.push_str(&other.content);
-        let moved =
-            |span: &Span| Span { start: span.start + shift, end: span.end + shift, ..*span };
-        self.spans.extend(other.spans.iter().map(moved));
+        if !(self.drops_styles || other.spans.is_empty()) {
+            let moved =
+                |span: &Span| Span { start: span.start + shift, end: span.end + shift, ..*span };
+            self.spans.extend(other.spans.iter().map(moved));
+        }
         self
     }
 
@@ -168,14 +206,18 @@ impl Text {
 
     #[inline]
     fn style_from(&mut self, start: usize, style: Style) -> &mut Text {
-        if style != Style::Plain {
-            let end = self.content.len();
-            match self.spans.last_mut() {
-                Some(last) if last.end == start && last.style == style => last.end = end,
-                _ => self.spans.push(Span { start, end, style }),
-            }
+        if !self.drops_styles && style != Style::Plain {
+            self.add_span(start, style);
         }
         self
+    }
+
+    fn add_span(&mut self, start: usize, style: Style) {
+        let end = self.content.len();
+        match self.spans.last_mut() {
+            Some(last) if last.end == start && last.style == style => last.end = end,
+            _ => self.spans.push(Span { start, end, style }),
+        }
     }
 }
 
@@ -208,6 +250,15 @@ impl From<String> for Text {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_fast_ways_keep_names_text() {
+        let name = Text::styled(Style::Bad, "a\nb");
+        let mut text = Text::with_capacity(0, false);
+        text.character(Style::Dim, '│').character(Style::Dim, '\x1b').spaces(17).append(&name);
+        text.quote(Style::Name, &name, 1..4);
+        assert_eq!(text.to_html(), format!("│\\u{{1b}}{:17}a\\nb\\nb", ""));
+    }
 
     #[test]
     fn one_text_in_three_forms() {
