@@ -1,6 +1,7 @@
 //! The `jvm-branches` command: its arguments, and calls into the library.
 
 mod commands;
+mod overwrite;
 mod selection;
 
 use std::process::ExitCode;

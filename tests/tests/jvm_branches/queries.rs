@@ -57,3 +57,27 @@ fn a_diff_flags_a_method_that_crossed_a_limit() {
     };
     assert!(crossed("jsr-ecj.jar flow-javac25.jar") > 0);
 }
+
+#[test]
+fn a_report_never_replaces_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let (class, list) = (folder.path().join("Small.class"), folder.path().join("large.txt"));
+    std::fs::copy(irlens_tests::sample("jvm/Small.class"), &class).unwrap();
+    std::fs::write(&list, "Small.*").unwrap();
+    let check = tool("check Small.class --allow").arg(&list).arg("--out").arg(&list);
+    assert!(check.fails().contains("would overwrite an input"));
+    let methods = tool("methods --json").arg(&class).arg("--out").arg(&class);
+    assert!(methods.fails().contains("would overwrite an input"));
+    assert_eq!(std::fs::read(&list).unwrap(), b"Small.*");
+}
+
+#[test]
+fn a_long_table_has_one_row_of_titles_and_lines_up() {
+    let table = tool("methods .").succeeds();
+    let column = table.find("method").unwrap();
+    assert_eq!(table.lines().count(), 1 + json_lines(tool("methods . --json")).len());
+    assert!(table.lines().count() > 600);
+    for line in table.lines() {
+        assert!(line[..column].ends_with("  ") && !line[column..].starts_with(' '), "{line}");
+    }
+}

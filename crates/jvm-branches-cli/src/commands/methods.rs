@@ -4,7 +4,10 @@ use std::path::PathBuf;
 use irlens_cli::{Console, Failure, Form, Output, Result, write_json_line};
 use jvm_branches::{Code, Entry, Limit, Pattern, Record, view};
 
+use crate::overwrite::spare_inputs;
 use crate::selection::{Methods, Selection};
+
+const USUAL_LINE_BYTES: usize = 512;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -62,7 +65,9 @@ enum Key {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result {
-    let is_json = options.output.form(console)? == Form::Json;
+    spare_inputs(options.output.file(), &options.input)?;
+    let form = options.output.form(console)?;
+    let is_json = form == Form::Json;
     if options.code && !is_json {
         return Err(Failure::other("--code goes with --json; for a listing, use `show`"));
     }
@@ -70,9 +75,9 @@ pub fn run(options: &Options, console: &mut Console) -> Result {
     let key = options.sort.or(options.top.map(|_| Key::Size));
     if is_json && key.is_none() {
         let lines = |entry, methods: &mut Methods| {
-            let mut records = Vec::new();
+            let mut records = Vec::with_capacity(methods.class.methods().size_hint().0);
             methods.each(|code| options.record(entry, code).map(|record| records.extend(record)));
-            let mut lines = Vec::new();
+            let mut lines = Vec::with_capacity(records.len() * USUAL_LINE_BYTES);
             for record in &records {
                 serde_json::to_writer(&mut lines, record)?;
                 lines.push(b'\n');
@@ -93,12 +98,21 @@ pub fn run(options: &Options, console: &mut Console) -> Result {
         options.selection.collect(&inputs, console, |entry, code| options.record(entry, code))?;
     key.into_iter().for_each(|key| key.sort(&mut records));
     records.truncate(options.top.unwrap_or(usize::MAX));
-    if is_json {
-        options.output.write(console, |out| {
+    write(&records, form, &options.output, console)
+}
+
+fn write(records: &[Record], form: Form, output: &Output, console: &mut Console) -> Result {
+    let parts = || view::methods_in_parts(records);
+    match form {
+        Form::Json => output.write(console, |out| {
             records.iter().try_for_each(|record| write_json_line(out, record))
-        })
-    } else {
-        options.output.document(console, &view::methods(&records).into())
+        }),
+        Form::Text(colour) => output
+            .write(console, |out| Ok(parts().try_for_each(|part| part.write_text(out, colour))?)),
+        Form::Csv => {
+            output.write(console, |out| Ok(parts().try_for_each(|part| part.write_csv(out))?))
+        }
+        Form::Markdown | Form::Html => output.document(console, &view::methods(records).into()),
     }
 }
 

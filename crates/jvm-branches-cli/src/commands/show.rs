@@ -5,7 +5,11 @@ use irlens_report::{Colour, Style, Text};
 use jvm_branches::view::{self, Listing, Sources, View};
 use jvm_branches::{Entry, Lanes, Names};
 
+use crate::overwrite::spare_inputs;
 use crate::selection::{Methods, Selection};
+
+/// How many times larger than its class a listing tends to be.
+const USUAL_GROWTH: usize = 4;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -61,6 +65,7 @@ enum ViewName {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result {
+    spare_inputs(options.out.as_deref(), &options.input)?;
     let output = Output { json: false, out: options.out.clone() };
     let form = output.form(console)?;
     if matches!(form, Form::Json | Form::Csv) {
@@ -74,6 +79,8 @@ pub fn run(options: &Options, console: &mut Console) -> Result {
         let (class, mut text, mut listing) = (methods.class, Text::new(), None);
         methods.each(|code| {
             let listing = listing.get_or_insert_with(|| {
+                text =
+                    Text::with_capacity(USUAL_GROWTH * class.bytes().len(), settings.is_coloured);
                 if entry.release().is_some() || entry.name().contains("!/") {
                     text.push(Style::Dim, "// ").push(Style::Dim, entry.name()).newline();
                 }

@@ -14,9 +14,9 @@ impl Lines {
     /// Reads a method's `LineNumberTable`s.
     pub fn of(code: &Code) -> Lines {
         let mut starts = Vec::new();
-        for table in code.tables("LineNumberTable") {
+        code.each_table("LineNumberTable", |table| {
             starts.extend(rows(table).map(|[pc, line]| (pc, line)));
-        }
+        });
         starts.sort_by_key(|&(pc, _)| pc);
         Lines(starts)
     }
@@ -62,13 +62,14 @@ impl<'a> Variables<'a> {
     pub fn declared(code: &Code<'a>) -> Variables<'a> {
         let pool = code.method.class.pool();
         let mut variables = Vec::new();
-        for table in code.tables("LocalVariableTable") {
+        code.each_table("LocalVariableTable", |table| {
+            variables.reserve(rows::<5>(table).len());
             variables.extend(rows(table).filter_map(|[start, length, name, descriptor, slot]| {
                 let range = u32::from(start)..u32::from(start) + u32::from(length);
                 let (name, descriptor) = (pool.text(name)?.into(), pool.text(descriptor)?);
                 Some(Variable { slot, range, name, descriptor })
             }));
-        }
+        });
         variables.sort_by_key(|variable| (variable.slot, variable.range.start, variable.range.end));
         Variables(variables)
     }
@@ -111,7 +112,7 @@ fn parameters<'a>(code: &Code<'a>) -> Vec<Variable<'a>> {
 }
 
 /// The rows of `N` numbers that follow a table's count.
-fn rows<const N: usize>(table: &[u8]) -> impl Iterator<Item = [u16; N]> {
+fn rows<const N: usize>(table: &[u8]) -> impl ExactSizeIterator<Item = [u16; N]> {
     let (numbers, _) = table.get(2..).unwrap_or_default().as_chunks::<2>();
     numbers.as_chunks::<N>().0.iter().map(|row| row.map(u16::from_be_bytes))
 }

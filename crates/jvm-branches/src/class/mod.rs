@@ -74,12 +74,12 @@ impl<'a> Class<'a> {
         let interfaces = cursor.u16_be()?;
         cursor.bytes(2 * usize::from(interfaces))?;
 
-        cursor.now_reading("the fields");
+        cursor.now_reading("the table of fields");
         for _ in 0..cursor.u16_be()? {
             cursor.bytes(6)?;
             attributes(&mut cursor, |_, _| Ok(()))?;
         }
-        cursor.now_reading("the methods");
+        cursor.now_reading("the table of methods");
         let count = cursor.u16_be()?;
         let mut methods = Vec::with_capacity(cursor.check_count(count.into(), 8)?);
         for _ in 0..count {

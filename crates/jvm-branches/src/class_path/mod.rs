@@ -2,6 +2,7 @@
 
 mod archive;
 mod image;
+mod inflate;
 mod release;
 mod unpack;
 

@@ -2,21 +2,20 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use flate2::{Crc, Decompress, FlushDecompress, Status};
+use flate2::Crc;
 
+use super::inflate::{Inflater, SLACK};
 use super::{Packing, Slice};
 use crate::limits::MAX_CLASS_BYTES;
 use crate::{Error, ErrorKind, Result};
 
 /// Deflate cannot pack tighter than this.
 const BEST_RATIO: u64 = 1032;
-/// The inflater takes its fast path only while this much room is left.
-const SLACK: usize = 320;
 
 /// Memory to unpack classes in. Keep one for each thread.
 #[derive(Debug, Default)]
 pub struct Unpacker {
-    inflater: Option<Decompress>,
+    inflater: Inflater,
     buffer: Vec<u8>,
 }
 
@@ -71,11 +70,9 @@ impl Unpacker {
             self.buffer.try_reserve(room - self.buffer.len()).ok()?;
             self.buffer.resize(room, 0);
         }
-        let inflater = self.inflater.get_or_insert_with(|| Decompress::new(false));
-        inflater.reset(slice.packing == Packing::Zlib);
-        let status = inflater.decompress(packed, &mut self.buffer, FlushDecompress::Finish).ok()?;
-        let is_whole = status == Status::StreamEnd && inflater.total_out() == slice.size;
-        is_whole.then(|| &self.buffer[..slice.size as usize])
+        let size =
+            self.inflater.inflate(packed, slice.packing == Packing::Zlib, &mut self.buffer)?;
+        (size as u64 == slice.size).then(|| &self.buffer[..size])
     }
 }
 

@@ -95,17 +95,16 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// The contents of the code's attributes with this name.
-    pub(crate) fn tables(&self, wanted: &str) -> Vec<&'a [u8]> {
-        let mut tables = Vec::new();
+    /// Calls `visit` with the content of each of the code's attributes with this name.
+    #[inline]
+    pub(crate) fn each_table(&self, wanted: &str, mut visit: impl FnMut(&'a [u8])) {
         // Decoding has been through these once, so this cannot fail.
         let _ = crate::class::attributes(&mut self.attributes.clone(), |name, content| {
             if self.method.class.pool().text(name) == Some(wanted) {
-                tables.push(content.rest());
+                visit(content.rest());
             }
             Ok(())
         });
-        tables
     }
 
     /// An error that an analysis found at `pc`.

@@ -16,7 +16,7 @@ pub fn stack_depths(code: &Code, cfg: &Cfg) -> Result<Vec<Option<u16>>> {
         waiting: Vec::new(),
         subroutines: FxHashMap::default(),
     };
-    search.reach(cfg.block_at(0), 0)?;
+    search.run_through(cfg.block_at(0), 0)?;
     while let Some((block, depth)) = search.waiting.pop() {
         search.run_through(block, depth)?;
     }

@@ -38,7 +38,7 @@ pub(super) fn fold(code: &Code, depths: &[Option<u16>]) -> Folded {
             children: Vec::with_capacity(count),
             statements: Vec::with_capacity(count / 3 + 1),
         },
-        stack: Vec::new(),
+        stack: Vec::with_capacity(usize::from(code.max_stack).min(count)),
         settled: 0,
         homed: 0,
         open: Vec::new(),
@@ -46,7 +46,7 @@ pub(super) fn fold(code: &Code, depths: &[Option<u16>]) -> Folded {
         kept_store: None,
         is_reachable: true,
         anchor: 0,
-        operands: Vec::new(),
+        operands: Vec::with_capacity(8),
     };
     let mut handlers: Vec<usize> =
         code.handlers.iter().map(|row| code.index_of(row.target)).collect();

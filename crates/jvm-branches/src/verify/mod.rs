@@ -54,13 +54,16 @@ mod tests {
     use super::*;
     use crate::Class;
 
+    /// A class with one method: `int m(int a, int b) { int c; if (a > b) c = 1; else c = 2; return c; }`
+    const IF_ELSE: &[u8] = b"\xca\xfe\xba\xbe\0\0\0\x2e\0\x06\x01\0\x01T\x07\0\x01\x01\0\x01m\
+        \x01\0\x05(II)I\x01\0\x04Code\0\0\0\x02\0\0\0\0\0\0\0\x01\0\x08\0\x03\0\x04\0\x01\
+        \0\x05\0\0\0\x1a\0\x02\0\x03\0\0\0\x0e\
+        \x1a\x1b\xa4\0\x08\x04\x3d\xa7\0\x05\x05\x3d\x1c\xac\0\0\0\0\0\0";
+
     #[test]
     fn the_views_of_other_code_do_not_pass() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/samples/jvm/Small.class");
-        let bytes = std::fs::read(path).unwrap();
-        let class = Class::parse(&bytes).unwrap();
-        let mut code =
-            class.methods().find(|it| it.name == "ifElse").unwrap().code().unwrap().unwrap();
+        let class = Class::parse(IF_ELSE).unwrap();
+        let mut code = class.methods().next().unwrap().code().unwrap().unwrap();
         let cfg = Cfg::new(&code).unwrap();
         let folded = Folded::new(&code, &cfg).unwrap();
         assert_eq!(trees::check(&code, &folded), Ok(()));

@@ -1,6 +1,7 @@
 //! The listing with an instruction in each row.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use irlens_report::{Style, Text};
 
@@ -8,17 +9,24 @@ use super::Options;
 use super::gutter::Gutter;
 use super::rows::{LineColumn, digits};
 use super::source::Source;
-use crate::{Arrow, Code, ConstantPool, Names, Operand, Operation, Variables};
+use crate::{Arrow, Code, ConstantPool, Names, Opcode, Operand, Operation, Variables};
 
 /// Wide enough for nearly every mnemonic and a space.
 const MNEMONIC_WIDTH: usize = 14;
 
-/// Writes instructions, spelling each constant of a class once.
+/// By opcode, checked for escapes once.
+static MNEMONICS: LazyLock<Vec<Text>> = LazyLock::new(|| {
+    let opcodes = (0..=u8::MAX).map_while(Opcode::new);
+    opcodes.map(|opcode| Text::styled(Style::Keyword, opcode.mnemonic())).collect()
+});
+
+/// Writes instructions, spelling and escaping each constant of a class once.
 pub(super) struct Operands<'a> {
     pool: &'a ConstantPool<'a>,
     names: Names,
-    spelled: String,
-    ranges: Vec<Range<u32>>,
+    spelled: Text,
+    scratch: String,
+    ranges: Vec<Range<usize>>,
 }
 
 pub(super) fn write(
@@ -59,7 +67,8 @@ pub(super) fn write(
 
 impl<'a> Operands<'a> {
     pub fn new(pool: &'a ConstantPool<'a>, names: Names) -> Operands<'a> {
-        Operands { pool, names, spelled: String::new(), ranges: vec![0..0; pool.count()] }
+        let spelled = Text::with_capacity(8 * pool.count(), false);
+        Operands { pool, names, spelled, scratch: String::new(), ranges: vec![0..0; pool.count()] }
     }
 
     #[inline]
@@ -71,18 +80,18 @@ impl<'a> Operands<'a> {
         out: &mut Text,
     ) {
         let instruction = &code.instructions[index];
-        let mnemonic = instruction.opcode.mnemonic();
+        let mnemonic = &MNEMONICS[usize::from(instruction.opcode.byte())];
         let prefix = if instruction.is_wide { "wide " } else { "" };
         if instruction.is_wide {
             out.push(Style::Keyword, prefix);
         }
-        out.push(Style::Keyword, mnemonic);
+        out.append(mnemonic);
         let variable = variables.used_by(code, index);
         let is_implied = instruction.opcode.implies_operand();
         if instruction.operand == Operand::None || is_implied && variable.is_none() {
             return;
         }
-        out.spaces(MNEMONIC_WIDTH.saturating_sub(prefix.len() + mnemonic.len()).max(1));
+        out.spaces(MNEMONIC_WIDTH.saturating_sub(prefix.len() + mnemonic.as_str().len()).max(1));
         match instruction.operand {
             Operand::None => {}
             Operand::Number(value) => _ = out.integer(Style::Literal, value.into(), 0),
@@ -102,15 +111,12 @@ impl<'a> Operands<'a> {
                 code.switch(instruction).into_iter().for_each(|switch| write_cases(switch, out))
             }
             Operand::Pool(index) if instruction.operation() == Operation::Constant => {
-                out.push(Style::Literal, self.constant(index));
+                self.constant(Style::Literal, index, out);
             }
-            Operand::Pool(index) => _ = out.plain(self.constant(index)),
+            Operand::Pool(index) => self.constant(Style::Plain, index, out),
             Operand::MultiArray(index, dimensions) => {
-                out.plain(self.constant(index)).plain(", ").integer(
-                    Style::Literal,
-                    dimensions.into(),
-                    0,
-                );
+                self.constant(Style::Plain, index, out);
+                out.plain(", ").integer(Style::Literal, dimensions.into(), 0);
             }
             Operand::Primitive(letter) => {
                 _ = out.plain(crate::class::spell::primitive(letter).unwrap_or_default())
@@ -125,14 +131,15 @@ impl<'a> Operands<'a> {
     }
 
     #[inline]
-    fn constant(&mut self, index: u16) -> &str {
+    fn constant(&mut self, style: Style, index: u16, out: &mut Text) {
         let range = &mut self.ranges[usize::from(index)];
         if range.end == 0 {
-            let start = self.spelled.len() as u32;
-            self.names.constant(self.pool, index, &mut self.spelled);
-            *range = start..self.spelled.len() as u32;
+            let start = self.spelled.as_str().len();
+            self.scratch.clear();
+            self.names.constant(self.pool, index, &mut self.scratch);
+            *range = start..self.spelled.plain(&self.scratch).as_str().len();
         }
-        self.spelled.get(range.start as usize..range.end as usize).unwrap_or_default()
+        out.quote(style, &self.spelled, range.clone());
     }
 }
 

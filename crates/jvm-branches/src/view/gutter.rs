@@ -21,7 +21,7 @@ const HIDDEN: u8 = 128;
 const LINES: [char; 16] =
     [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 struct Cell {
     shape: u8,
     colour: u8,
@@ -34,10 +34,12 @@ pub(super) struct Gutter<'a> {
     /// Row by row. A row has a cell for each column of lanes, and one for arrowheads.
     cells: Vec<Cell>,
     width: usize,
+    /// The rows where an arrow or a range starts or ends, and those just below. No other row
+    /// differs from the one above it.
+    is_turn: Vec<bool>,
     hidden: usize,
     /// The row last written, which is most often the next one too.
     last: (Option<usize>, Text),
-    scratch: String,
 }
 
 impl<'a> Gutter<'a> {
@@ -49,9 +51,9 @@ impl<'a> Gutter<'a> {
             options,
             cells,
             width,
+            is_turn: vec![false; if width == 0 { 0 } else { rows + 1 }],
             hidden: 0,
-            last: (None, Text::new()),
-            scratch: String::new(),
+            last: (None, Text::with_capacity(4 * width, options.is_coloured)),
         };
         if width > 0 {
             lanes.iter().zip(0..).for_each(|((lane, arrows), number)| {
@@ -64,10 +66,10 @@ impl<'a> Gutter<'a> {
     #[inline]
     pub fn write(&mut self, row: usize, out: &mut Text) {
         if self.width > 0 {
-            if self.last.0.is_none_or(|last| self.row(last) != self.row(row)) {
+            if self.is_turn[row] || self.last.0.is_none_or(|last| last + 1 != row) {
                 self.render(row, |_, cell| cell);
-                self.last.0 = Some(row);
             }
+            self.last.0 = Some(row);
             out.append(&self.last.1);
         }
     }
@@ -91,26 +93,20 @@ impl<'a> Gutter<'a> {
         }
     }
 
-    fn row(&self, row: usize) -> &[Cell] {
-        &self.cells[row * self.width..][..self.width]
-    }
-
     fn render(&mut self, row: usize, change: impl Fn(usize, Cell) -> Cell) {
-        let (text, run) = (&mut self.last.1, &mut self.scratch);
+        let text = &mut self.last.1;
         text.clear();
-        run.clear();
         for (column, &cell) in self.cells[row * self.width..][..self.width].iter().enumerate() {
             let cell = change(column, cell);
-            run.push(if self.options.is_ascii { cell.ascii() } else { cell.unicode() });
-            if self.options.is_coloured {
-                text.push(
-                    if cell.shape == 0 { Style::Plain } else { Style::Series(cell.colour) },
-                    run,
-                );
-                run.clear();
-            }
+            let style = if cell.shape == 0 { Style::Plain } else { Style::Series(cell.colour) };
+            text.character(
+                style,
+                if self.options.is_ascii { cell.ascii() } else { cell.unicode() },
+            );
         }
-        text.plain(run).spaces(usize::from(self.width > 0));
+        if self.width > 0 {
+            text.character(Style::Plain, ' ');
+        }
     }
 
     fn draw(&mut self, lane: &Lane, arrows: &[Arrow], colour: u8) {
@@ -126,6 +122,9 @@ impl<'a> Gutter<'a> {
             }
         }
         for arrow in arrows {
+            for row in [arrow.from, arrow.through, arrow.to] {
+                self.is_turn[row..row + 2].fill(true);
+            }
             self.join(arrow.to, column, colour, if arrow.to > arrow.from { b'v' } else { b'^' });
         }
         for arrow in arrows {

@@ -25,12 +25,13 @@ pub struct Labels<'a> {
     pub(super) folded: &'a Folded,
     pub(super) names: Names,
     pub(super) variables: Variables<'a>,
+    pub(super) is_styled: bool,
 }
 
 impl<'a> Labels<'a> {
     /// Prepares to label the nodes of `folded`, which is `code` folded.
     pub fn new(code: &'a Code<'a>, folded: &'a Folded, names: Names) -> Labels<'a> {
-        Labels { code, folded, names, variables: Variables::of(code) }
+        Labels { code, folded, names, variables: Variables::of(code), is_styled: true }
     }
 
     /// Appends a node's label, if wanted after its offset. A clone is its original, marked `*`.

@@ -45,7 +45,7 @@ pub struct Options {
     pub names: Names,
     /// Whether lanes are drawn with `? - | v ^`.
     pub is_ascii: bool,
-    /// Whether lanes get colours, which takes time.
+    /// Whether lanes and rows get styles, which takes time.
     pub is_coloured: bool,
     /// The most columns of lanes.
     pub lanes: usize,
@@ -111,7 +111,8 @@ impl<'a> Listing<'a> {
             return Ok(());
         }
         let folded = Folded::new(code, &cfg)?;
-        let labels = Labels::new(code, &folded, options.names);
+        let labels =
+            Labels { is_styled: options.is_coloured, ..Labels::new(code, &folded, options.names) };
         let rows = match options.view {
             View::Structure => structure::rows(&labels, &Structure::new(code, &cfg, &folded)),
             view => trees::rows(&labels, view),

@@ -17,5 +17,5 @@ mod trees;
 pub use diagram::diagram;
 pub use labels::{LabelMode, Labels};
 pub use listing::{Listing, Options, View};
-pub use reports::{changes, findings, methods};
+pub use reports::{changes, findings, methods, methods_in_parts};
 pub use source::Sources;

@@ -1,17 +1,49 @@
 //! The answers of `methods`, `check` and `diff` for people.
 
-use irlens_report::{Cell, Column, Document, Style, Table, Text, counted};
+use irlens_report::{Cell, Column, Document, Style, Table, Text, counted, grouped};
 
 use crate::{Change, DiffLine, Finding, Limit, MethodDiff, Names, Record, Status, Verdict};
 
 /// The unchanged instructions that are shown on each side of a change.
 const CONTEXT: usize = 3;
 
+/// The rows in one part of a long table.
+const PART: usize = 512;
+
+type Measure = fn(&Record) -> usize;
+
+const MEASURES: [(&str, Measure); 7] = [
+    ("bytes", |it| it.code_length.into()),
+    ("insns", |it| it.insns),
+    ("blocks", |it| it.blocks),
+    ("complexity", |it| it.complexity),
+    ("loops", |it| it.loop_headers.len()),
+    ("stack", |it| it.max_stack.into()),
+    ("locals", |it| it.max_locals.into()),
+];
+
 /// A table with a row for each method.
 pub fn methods(records: &[Record]) -> Table {
-    let numbers =
-        ["bytes", "insns", "blocks", "complexity", "loops", "stack", "locals"].map(Column::right);
-    let mut table = Table::new(numbers.into_iter().chain([Column::left("method")]));
+    with_methods(empty_table(records), records)
+}
+
+/// The same table in parts, to be written as text or CSV one by one, in little memory.
+pub fn methods_in_parts(records: &[Record]) -> impl Iterator<Item = Table> {
+    let empty = empty_table(records);
+    let titles = std::iter::once(empty.clone());
+    titles
+        .chain(records.chunks(PART).map(move |part| with_methods(empty.clone().continuing(), part)))
+}
+
+fn empty_table(records: &[Record]) -> Table {
+    let numbers = MEASURES.map(|(title, measure)| {
+        let largest = records.iter().map(measure).max().unwrap_or(0);
+        Column::right(title).at_least(grouped(largest as i128).len())
+    });
+    Table::new(numbers.into_iter().chain([Column::left("method")]))
+}
+
+fn with_methods(mut table: Table, records: &[Record]) -> Table {
     for it in records {
         let size = Cell::number(it.code_length);
         let size = match Limit::highest_passed(it.code_length) {
@@ -19,14 +51,7 @@ pub fn methods(records: &[Record]) -> Table {
             Some(Limit::HOT_INLINE) => size.styled(Style::Warning),
             _ => size,
         };
-        let counts = [
-            it.insns,
-            it.blocks,
-            it.complexity,
-            it.loop_headers.len(),
-            it.max_stack.into(),
-            it.max_locals.into(),
-        ];
+        let counts = MEASURES[1..].iter().map(|(_, measure)| measure(it));
         let mut name = method_name(&it.class, &it.name, &it.desc);
         if let Some(place) =
             it.entry.strip_suffix(".class").and_then(|entry| entry.strip_suffix(&it.class))

@@ -4,11 +4,12 @@ use irlens_report::{Style, Text};
 
 use super::gutter::Gutter;
 use super::source::Source;
-use super::{Options, View};
+use super::{Labels, Options, View};
 use crate::{Arrow, Code, Lines, Operation};
 
 /// Deeper rows are indented no further, so that the output stays linear in size.
 const DEEPEST_INDENT: usize = 120;
+const USUAL_ROW_BYTES: usize = 88;
 
 #[derive(Default)]
 pub(super) struct Row {
@@ -20,9 +21,9 @@ pub(super) struct Row {
     pub text: Text,
 }
 
-impl Row {
-    pub fn new(span: Option<(usize, usize)>, indent: usize) -> Row {
-        Row { span, own: span, indent, text: Text::new() }
+impl Labels<'_> {
+    pub(super) fn row(&self, span: Option<(usize, usize)>, indent: usize) -> Row {
+        Row { span, own: span, indent, text: Text::with_capacity(USUAL_ROW_BYTES, self.is_styled) }
     }
 }
 
@@ -34,11 +35,14 @@ pub(super) fn write(
     out: &mut Text,
 ) {
     let arrows = arrows(code, rows, options.view);
-    let mut reached_by = vec![0; rows.len()];
-    arrows
-        .iter()
-        .filter(|arrow| arrow.kind.is_some() && arrow.to > arrow.from)
-        .for_each(|arrow| reached_by[arrow.to] += 1);
+    let mut reached_by = Vec::new();
+    if options.view == View::Statements {
+        reached_by.resize(rows.len(), 0);
+        arrows
+            .iter()
+            .filter(|arrow| arrow.kind.is_some() && arrow.to > arrow.from)
+            .for_each(|arrow| reached_by[arrow.to] += 1);
+    }
     let mut gutter = Gutter::new(arrows, rows.len(), options);
     let mut lines = LineColumn::new(code, source);
     let has_range = matches!(options.view, View::Statements | View::Structure | View::Terms);
@@ -68,8 +72,8 @@ pub(super) fn write(
             }
             None => out.spaces(pc_width),
         };
-        match reached_by[position] {
-            count if count > 0 && count_width > 0 => out.integer(Style::Plain, count, count_width),
+        match reached_by.get(position) {
+            Some(&count) if count > 0 => out.integer(Style::Plain, count, count_width),
             _ => out.spaces(count_width),
         };
         gutter.write(position, out.spaces(2));

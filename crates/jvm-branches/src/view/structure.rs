@@ -40,7 +40,7 @@ pub(super) fn rows(labels: &Labels, structure: &Structure) -> Vec<Row> {
     let mut writer = Writer {
         labels,
         structure,
-        rows: Vec::new(),
+        rows: Vec::with_capacity(labels.folded.statements().len() * 3 / 2),
         steps: Vec::new(),
         indent: 0,
         locks: FxHashSet::default(),
@@ -214,7 +214,7 @@ impl<'a> Writer<'a> {
         self.inner(&self.structure[it.body]);
         // The update runs at the closing brace, which so gets its offsets.
         let update = &statements[it.update.clone()];
-        let mut closing = Row::new(
+        let mut closing = self.labels.row(
             update.first().zip(update.last()).map(|(first, last)| (first.first, last.last)),
             self.indent,
         );
@@ -330,7 +330,7 @@ impl<'a> Writer<'a> {
 
     fn row(&mut self, statement: Option<usize>, fill: impl FnOnce(&mut Text)) {
         let statement = statement.map(|position| &self.labels.folded.statements()[position]);
-        let mut row = Row::new(statement.map(|it| (it.first, it.last)), self.indent);
+        let mut row = self.labels.row(statement.map(|it| (it.first, it.last)), self.indent);
         fill(&mut row.text);
         self.steps.push(Step::Row(row));
     }

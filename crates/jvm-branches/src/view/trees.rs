@@ -9,14 +9,16 @@ use crate::{NodeId, NodeKind, Statement};
 pub(super) fn rows(labels: &Labels, view: View) -> Vec<Row> {
     let mut rows = Vec::new();
     for statement in labels.folded.statements() {
-        let mut row = Row::new(Some((statement.first, statement.last)), 0);
+        let new_row = || labels.row(Some((statement.first, statement.last)), 0);
         let start = rows.len();
         match view {
             View::Statements => {
+                let mut row = new_row();
                 labels.statement(statement, &mut row.text);
                 rows.push(row);
             }
             View::Terms => {
+                let mut row = new_row();
                 term(labels, statement, &mut row.text);
                 rows.push(row);
             }
@@ -35,7 +37,7 @@ fn tree(labels: &Labels, root: NodeId, mode: LabelMode, step: usize, rows: &mut 
         let it = &labels.folded[node];
         let mut row = Row {
             own: it.instruction().map(|own| (own, own)),
-            ..Row::new(it.span(), step * depth)
+            ..labels.row(it.span(), step * depth)
         };
         labels.write(node, mode, false, &mut row.text);
         rows.push(row);
