@@ -169,6 +169,9 @@ impl Pairer<'_, '_> {
     }
 
     fn join_in_order(&mut self, group: &mut [Candidate]) {
+        if group.iter().all(|candidate| candidate.side == group[0].side) {
+            return;
+        }
         // Twins may yet differ in their properties.
         group.sort_by_cached_key(|&Candidate { side, node, .. }| {
             (side, properties::settings(&self.sides[side].graph[node]))
