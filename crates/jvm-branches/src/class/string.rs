@@ -56,7 +56,11 @@ pub(crate) fn write_escaped(
         Ok('\r') => out.write_str("\\r"),
         Ok('\t') => out.write_str("\\t"),
         Ok(c) if c == quote || c == '\\' => write!(out, "\\{c}"),
-        Ok(c) if c.is_ascii_graphic() || c.is_alphanumeric() || c == ' ' => out.write_char(c),
+        // Tables of charsets are full of Han and Hangul, which are slow to look up.
+        Ok(c @ (' '..='~' | '\u{4e00}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}')) => {
+            out.write_char(c)
+        }
+        Ok(c) if c.is_alphanumeric() => out.write_char(c),
         Ok(c) => {
             c.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}"))
         }

@@ -7,6 +7,7 @@ use irlens_report::{Style, Text};
 
 use super::Options;
 use super::gutter::Gutter;
+use super::numbers::write_number;
 use super::rows::{LineColumn, digits};
 use super::source::Source;
 use crate::{Arrow, Code, ConstantPool, Names, Opcode, Operand, Operation, Variables};
@@ -46,9 +47,9 @@ pub(super) fn write(
         lines.write(Some(instruction.pc), out, |out| {
             gutter.write_above(index, out.spaces(pc_width + 8))
         });
-        out.integer(Style::Dim, instruction.pc.into(), pc_width);
+        write_number(Style::Dim, instruction.pc, pc_width, out);
         match depths.map(|depths| depths[index]) {
-            Some(Some(depth)) => out.integer(Style::Plain, depth.into(), 6),
+            Some(Some(depth)) => write_number(Style::Plain, depth, 6, out),
             Some(None) => out.push(Style::Warning, "  dead"),
             None => out.push(Style::Bad, "     ?"),
         };

@@ -7,6 +7,7 @@ mod expression;
 mod gutter;
 mod labels;
 mod listing;
+mod numbers;
 mod reports;
 mod rows;
 mod source;

@@ -3,6 +3,7 @@
 use irlens_report::{Style, Text};
 
 use super::gutter::Gutter;
+use super::numbers::write_number;
 use super::source::Source;
 use super::{Labels, Options, View};
 use crate::{Arrow, Code, Lines, Operation};
@@ -175,7 +176,7 @@ impl<'a> LineColumn<'a> {
             out.spaces(Self::WIDTH);
             return;
         };
-        out.integer(Style::Dim, line.into(), Self::WIDTH);
+        write_number(Style::Dim, line, Self::WIDTH, out);
         if let Some(text) = self.source.and_then(|source| source.line(line)) {
             margin(out);
             out.push(Style::Good, "// ").push(Style::Good, text).newline().spaces(Self::WIDTH);
