@@ -107,11 +107,10 @@ impl Outside<'_> {
         let (name, version) = (tool.name(), env!("CARGO_PKG_VERSION"));
         let dependency = format!("{name} = {{ version = {version:?}, features = {features:?} }}\n");
         fs::write(project.join("Cargo.toml"), manifest + &dependency)?;
-        let example = self.0.join(tool.name()).join("examples").read_dir()?.next();
-        fs::copy(
-            example.context("the library has no example")??.path(),
-            project.join("src/main.rs"),
-        )?;
+        let examples = self.0.join(tool.name()).join("examples").read_dir()?;
+        let mut examples = examples.filter_map(|entry| Some(entry.ok()?.path()));
+        let example = examples.find(|path| path.extension().is_some_and(|ending| ending == "rs"));
+        fs::copy(example.context("the library has no example")?, project.join("src/main.rs"))?;
         let answer = output_of(
             self.cargo().args(["run", "--quiet", "--"]).args(arguments).current_dir(project),
         )?;

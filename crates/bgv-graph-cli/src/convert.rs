@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bgv_graph::{Phase, Reader, dump_files};
-use irlens_cli::{Console, Failure, Result};
+use irlens_cli::{Console, Result};
 
 use crate::name::dangling_warning;
 use crate::stream::Stream;
@@ -16,10 +16,6 @@ pub fn convert(
     console: &mut Console,
     mut write: impl FnMut(&Phase, &mut dyn Write) -> io::Result<()>,
 ) -> Result {
-    // These commands take any extension, so that nothing else would catch this slip.
-    if let Some(dump) = out.filter(|out| out.is_file() && Reader::open(out).is_ok()) {
-        return Err(Failure::other(format!("{}: --out would overwrite a dump", dump.display())));
-    }
     Stream::open(out, console, |stream| {
         for path in paths {
             for file in stream.accept(dump_files(path))?.unwrap_or_default() {

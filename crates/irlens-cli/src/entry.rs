@@ -57,11 +57,14 @@ fn dispatch<A: Parser>(
     let parsed = definition::<A>().try_get_matches_from(arguments).and_then(|matches| {
         Ok(match matches.subcommand_name().is_some_and(Shared::has_subcommand) {
             true => Parsed::Shared(Shared::from_arg_matches(&matches)?),
-            false => Parsed::Own(A::from_arg_matches(&matches)?),
+            false => Parsed::Own(A::from_arg_matches(&matches)?, matches),
         })
     });
     match parsed {
-        Ok(Parsed::Own(arguments)) => run(arguments, console),
+        Ok(Parsed::Own(arguments, matches)) => {
+            crate::overwrite::spare_inputs(&matches)?;
+            run(arguments, console)
+        }
         Ok(Parsed::Shared(Shared::Completions { shell })) => {
             let mut command = definition::<A>();
             let name = command.get_name().to_owned();
@@ -82,6 +85,6 @@ fn dispatch<A: Parser>(
 }
 
 enum Parsed<A> {
-    Own(A),
+    Own(A, clap::ArgMatches),
     Shared(Shared),
 }

@@ -34,6 +34,7 @@ mod failure;
 mod file;
 mod memory;
 mod output;
+mod overwrite;
 mod progress;
 
 pub use console::Console;
@@ -43,4 +44,5 @@ pub use entry::main;
 pub use failure::{Failure, InFile, Result};
 pub use file::{extension, format_of, write_file};
 pub use output::{Form, Output, write_json, write_json_line};
+pub use overwrite::REPLACEABLE;
 pub use progress::Progress;

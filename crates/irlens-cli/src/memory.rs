@@ -1,4 +1,5 @@
-//! Running out of memory as an error with exit status 2, where Rust would abort.
+//! The binaries' allocator: the system's, with huge pages for large blocks, and with running out of
+//! memory as an error with exit status 2, where Rust would abort.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ffi::OsString;
@@ -15,27 +16,29 @@ pub(crate) fn remember_request(arguments: &[OsString]) {
     REQUEST.get_or_init(|| escape::controls(&words.join(" ")).into_owned());
 }
 
-struct ExitWhenFull;
+const LARGE_BLOCK: usize = 4 << 20;
+
+struct Allocator;
 
 #[global_allocator]
-static ALLOCATOR: ExitWhenFull = ExitWhenFull;
+static ALLOCATOR: Allocator = Allocator;
 
 // SAFETY: each method passes its arguments to the system's allocator and returns what that does.
 #[allow(unsafe_code, reason = "stable Rust has no other hook for a failed allocation")]
-unsafe impl GlobalAlloc for ExitWhenFull {
+unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        or_exit(unsafe { System.alloc(layout) })
+        ready(unsafe { System.alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        or_exit(unsafe { System.alloc_zeroed(layout) })
+        ready(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: as above.
-        or_exit(unsafe { System.realloc(block, layout, size) })
+        ready(unsafe { System.realloc(block, layout, size) }, size)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -44,14 +47,38 @@ unsafe impl GlobalAlloc for ExitWhenFull {
     }
 }
 
-#[expect(clippy::exit, reason = "an allocator can neither unwind nor return an error")]
-fn or_exit(block: *mut u8) -> *mut u8 {
+#[inline]
+fn ready(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
-        // The lock is kept, so that only one thread reports. Nothing here allocates.
-        let mut messages = std::io::stderr().lock();
-        let request = REQUEST.get().map_or("", String::as_str);
-        let _ = writeln!(messages, "error: not enough memory for `{request}`");
-        std::process::exit(2);
+        exit_for_lack_of_memory();
+    }
+    if size >= LARGE_BLOCK {
+        prefer_huge_pages(block, size);
     }
     block
 }
+
+#[cold]
+#[expect(clippy::exit, reason = "an allocator can neither unwind nor return an error")]
+fn exit_for_lack_of_memory() -> ! {
+    // The lock is kept, so that only one thread reports. Nothing here allocates.
+    let mut messages = std::io::stderr().lock();
+    let request = REQUEST.get().map_or("", String::as_str);
+    let _ = writeln!(messages, "error: not enough memory for `{request}`");
+    std::process::exit(2)
+}
+
+/// Page faults are otherwise a fifth of the time that a large input takes.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "a system call")]
+fn prefer_huge_pages(block: *mut u8, size: usize) {
+    // Whole pages, so that the block's mapping stays in one piece and can still be moved.
+    let into_page = block.addr() % 4096;
+    // SAFETY: this advice changes no byte and no permission, whatever the range, and may fail.
+    unsafe {
+        libc::madvise(block.wrapping_sub(into_page).cast(), size + into_page, libc::MADV_HUGEPAGE)
+    };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages(_: *mut u8, _: usize) {}

@@ -1,7 +1,6 @@
 //! The `jvm-branches` command: its arguments, and calls into the library.
 
 mod commands;
-mod overwrite;
 mod selection;
 
 use std::process::ExitCode;

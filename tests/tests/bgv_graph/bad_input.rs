@@ -79,7 +79,7 @@ fn a_converter_does_not_overwrite_a_dump() {
     std::fs::write(&file, &dump).unwrap();
     for command in ["json", "isabelle"] {
         let error = bgv(&[command]).arg(&file).arg("--out").arg(&file).fails();
-        assert!(error.contains("would overwrite a dump"), "{error}");
+        assert!(error.contains("would overwrite an input"), "{error}");
         assert_eq!(std::fs::read(&file).unwrap(), dump);
     }
 }

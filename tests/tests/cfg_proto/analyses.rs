@@ -85,3 +85,13 @@ fn people_see_and_give_demangled_names() {
     assert_contains(&folder.run("stats in").succeeds(), "vm::dispatch(int):0");
     assert_contains(&folder.run("stats in --json").succeeds(), "_ZN2vm8dispatchEi");
 }
+
+#[test]
+fn only_a_merge_or_a_conversion_replaces_its_input() {
+    let folder = Folder::new();
+    let before = folder.read("walk.txtpb");
+    assert_contains(&folder.run("layout walk.txtpb --cc ./walk.txtpb").fails(), "would overwrite");
+    assert_eq!(folder.read("walk.txtpb"), before);
+    folder.run("merge walk.txtpb walk.txtpb --out walk.txtpb").succeeds();
+    assert_contains(&folder.run("show walk.txtpb -f tail").succeeds(), "call third (10)");
+}

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use cfg_proto::message::ProgramCfgPb;
-use irlens_cli::{Console, Result};
+use irlens_cli::{Console, REPLACEABLE, Result};
 
 use crate::files::Destination;
 
@@ -10,6 +10,7 @@ use crate::files::Destination;
 #[command(after_help = "Example:\n  cfg-proto convert app.txtpb --out app.binpb")]
 pub struct Options {
     /// The CFG. Its references are not checked
+    #[arg(id = REPLACEABLE, value_name = "CFG")]
     cfg: PathBuf,
     #[command(flatten)]
     destination: Destination,

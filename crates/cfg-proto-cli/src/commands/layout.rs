@@ -16,10 +16,10 @@ pub struct Options {
     #[command(flatten)]
     source: Source,
     /// Write the order of blocks, for clang's -fbasic-block-sections=list=FILE
-    #[arg(long, value_name = "FILE")]
+    #[arg(id = "cc-out", long = "cc", value_name = "FILE")]
     cc: Option<PathBuf>,
     /// Write the order of symbols, for lld's --symbol-ordering-file=FILE
-    #[arg(long, value_name = "FILE")]
+    #[arg(id = "ld-out", long = "ld", value_name = "FILE")]
     ld: Option<PathBuf>,
     /// The clang that will read it. From 22 on, counts and hashes are added, which 19 refuses
     #[arg(long, value_name = "VERSION", value_parser = parse_clang)]

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use cfg_proto::{Program, merge};
-use irlens_cli::{Console, InFile, Result};
+use irlens_cli::{Console, InFile, REPLACEABLE, Result};
 
 use crate::files::Destination;
 
@@ -10,7 +10,7 @@ use crate::files::Destination;
 #[command(after_help = "Example:\n  cfg-proto merge hosts/*.binpb --out fleet.binpb")]
 pub struct Options {
     /// The CFGs
-    #[arg(required = true, value_name = "CFG")]
+    #[arg(id = REPLACEABLE, required = true, value_name = "CFG")]
     cfgs: Vec<PathBuf>,
     #[command(flatten)]
     destination: Destination,

@@ -28,7 +28,10 @@ fn overlap(a: Rect, b: Rect) -> bool {
 }
 
 fn contains(outer: Rect, inner: Rect) -> bool {
-    outer.x <= inner.x && outer.y <= inner.y && inner.right() <= outer.right() && inner.bottom() <= outer.bottom()
+    outer.x <= inner.x
+        && outer.y <= inner.y
+        && inner.right() <= outer.right()
+        && inner.bottom() <= outer.bottom()
 }
 
 fn span(a: Point, b: Point) -> Rect {
@@ -48,7 +51,9 @@ fn boxes_are_apart(sample: &Sample, layout: &Layout) -> Result<(), String> {
     // A sheaf of parallel edges has one label.
     let mut labelled = Vec::new();
     for &edge in &sample.edges {
-        if let Some(label) = layout.label(edge).filter(|_| !labelled.contains(&layout.path(edge).as_ptr())) {
+        if let Some(label) =
+            layout.label(edge).filter(|_| !labelled.contains(&layout.path(edge).as_ptr()))
+        {
             labelled.push(layout.path(edge).as_ptr());
             boxes.push(label);
         }
@@ -66,14 +71,18 @@ fn edges_join_their_ends(sample: &Sample, layout: &Layout) -> Result<(), String>
     for &edge in &sample.edges {
         let path = layout.path(edge);
         for (node, point) in ends(sample, edge).into_iter().zip([path[0], path[path.len() - 1]]) {
-            require(contains(layout.node(node), span(point, point)), || format!("{edge:?} misses {node:?}"))?;
+            require(contains(layout.node(node), span(point, point)), || {
+                format!("{edge:?} misses {node:?}")
+            })?;
         }
         require(stretches(layout, edge).all(|stretch| contains(layout.bounds(), stretch)), || {
             format!("{edge:?} leaves the picture")
         })?;
         let last = if sample.diagram[edge].arrow == Arrow::Backward { 0 } else { path.len() - 2 };
         let Rect { width, height, .. } = span(path[last], path[last + 1]);
-        require(width.min(height) == 0 && width.max(height) >= 6, || format!("{edge:?} has no room for its arrowhead"))?;
+        require(width.min(height) == 0 && width.max(height) >= 6, || {
+            format!("{edge:?} has no room for its arrowhead")
+        })?;
     }
     Ok(())
 }
@@ -90,15 +99,19 @@ fn edges_avoid_nodes(sample: &Sample, layout: &Layout) -> Result<(), String> {
 
 fn strangers_share_no_stretch(sample: &Sample, layout: &Layout) -> Result<(), String> {
     let along = |a: Rect, b: Rect| {
-        let upright = a.width == 0 && b.width == 0 && a.x == b.x && a.y < b.bottom() && b.y < a.bottom();
-        let level = a.height == 0 && b.height == 0 && a.y == b.y && a.x < b.right() && b.x < a.right();
+        let upright =
+            a.width == 0 && b.width == 0 && a.x == b.x && a.y < b.bottom() && b.y < a.bottom();
+        let level =
+            a.height == 0 && b.height == 0 && a.y == b.y && a.x < b.right() && b.x < a.right();
         upright || level
     };
     for (index, &a) in sample.edges.iter().enumerate() {
         for &b in &sample.edges[..index] {
             let kin = ends(sample, a).iter().any(|node| ends(sample, b).contains(node));
             let apart = || !stretches(layout, a).any(|a| stretches(layout, b).any(|b| along(a, b)));
-            require(kin || apart(), || format!("{a:?} runs along {b:?}: {:?} {:?}", layout.path(a), layout.path(b)))?;
+            require(kin || apart(), || {
+                format!("{a:?} runs along {b:?}: {:?} {:?}", layout.path(a), layout.path(b))
+            })?;
         }
     }
     Ok(())
@@ -108,7 +121,8 @@ fn frames_hold_just_their_members(sample: &Sample, layout: &Layout) -> Result<()
     let diagram = &sample.diagram;
     for &cluster in &sample.clusters {
         for &node in &sample.nodes {
-            let mut holders = std::iter::successors(diagram[node].cluster, |&inner| diagram[inner].parent);
+            let mut holders =
+                std::iter::successors(diagram[node].cluster, |&inner| diagram[inner].parent);
             let right = match (holders.any(|holder| holder == cluster), layout.frame(cluster)) {
                 (true, frame) => frame.is_some_and(|frame| contains(frame, layout.node(node))),
                 (false, frame) => frame.is_none_or(|frame| !overlap(frame, layout.node(node))),

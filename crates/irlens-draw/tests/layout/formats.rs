@@ -28,7 +28,10 @@ fn labels_stay_text() {
     let count = |format, spelling| awkward(format).matches(spelling).count();
     assert_eq!(count(Format::Svg, r"&lt;/script&gt;&quot;&amp;lt;\u{0}\N`שלום"), 5);
     assert_eq!(count(Format::Dot, r#""</script>\"&amp;lt;\\u{0}\\N`שלום""#), 6);
-    assert_eq!(count(Format::Markdown, "\"#60;/script#62;#34;#38;lt#59;#92;u{0}#92;N#96;שלום\""), 3);
+    assert_eq!(
+        count(Format::Markdown, "\"#60;/script#62;#34;#38;lt#59;#92;u{0}#92;N#96;שלום\""),
+        3
+    );
     let drawing: serde_json::Value = serde_json::from_str(&awkward(Format::Json)).unwrap();
     assert_eq!(drawing["nodes"][0]["label"], AWKWARD);
     assert_eq!(drawing["edges"][0]["from"], AWKWARD);

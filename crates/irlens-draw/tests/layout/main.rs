@@ -17,8 +17,10 @@ fn any_diagram_is_drawn_without_collisions() {
         let sample = Sample::random(seed);
         let layout = sample.diagram.layout();
         check(&sample, &layout).unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
-        let following = sample.diagram.layout_near(&Sample::random(seed + 1).diagram.layout().positions());
-        check(&sample, &following).unwrap_or_else(|fault| panic!("seed {seed}, following: {fault}"));
+        let following =
+            sample.diagram.layout_near(&Sample::random(seed + 1).diagram.layout().positions());
+        check(&sample, &following)
+            .unwrap_or_else(|fault| panic!("seed {seed}, following: {fault}"));
     }
 }
 
@@ -29,7 +31,9 @@ fn control_runs_down_whatever_the_data_does() {
         sample.edge(from, 0, |edge| (edge.flow, edge.weight) = (Flow::Data, 100.0));
     }
     let layout = sample.diagram.layout();
-    assert!(sample.nodes.windows(2).all(|pair| layout.node(pair[0]).bottom() < layout.node(pair[1]).y));
+    assert!(
+        sample.nodes.windows(2).all(|pair| layout.node(pair[0]).bottom() < layout.node(pair[1]).y)
+    );
     assert!((1..6).all(|node| x(&sample, &layout, node) == x(&sample, &layout, 0)));
 }
 
@@ -38,7 +42,9 @@ fn the_heavy_path_is_straight() {
     for heavy in [1, 2] {
         let mut sample = Sample::flow(4, []);
         for (from, to) in [(0, 1), (0, 2), (1, 3), (2, 3)] {
-            sample.edge(from, to, |edge| edge.weight = if from == heavy || to == heavy { 90.0 } else { 10.0 });
+            sample.edge(from, to, |edge| {
+                edge.weight = if from == heavy || to == heavy { 90.0 } else { 10.0 }
+            });
         }
         let layout = sample.diagram.layout();
         assert_eq!([heavy, 3].map(|node| x(&sample, &layout, node)), [x(&sample, &layout, 0); 2]);
@@ -68,7 +74,8 @@ fn a_constant_sits_beside_its_use() {
 fn parallel_edges_and_self_loops_each_show() {
     let sample = Sample::flow(2, [(0, 1), (0, 1), (0, 1), (1, 1), (1, 1)]);
     let layout = sample.diagram.layout();
-    let starts: std::collections::HashSet<_> = sample.edges.iter().map(|&edge| layout.path(edge)[0]).collect();
+    let starts: std::collections::HashSet<_> =
+        sample.edges.iter().map(|&edge| layout.path(edge)[0]).collect();
     assert_eq!(starts.len(), 5);
 }
 
@@ -82,7 +89,9 @@ fn a_tree_has_no_crossing() {
         (path[0], path[path.len() - 1])
     };
     for (top, bottom) in sample.edges.iter().map(ends) {
-        for (other_top, other_bottom) in sample.edges.iter().map(ends).filter(|(other, _)| other.y == top.y) {
+        for (other_top, other_bottom) in
+            sample.edges.iter().map(ends).filter(|(other, _)| other.y == top.y)
+        {
             assert!((top.x - other_top.x).signum() * (bottom.x - other_bottom.x).signum() >= 0);
         }
     }
@@ -98,7 +107,9 @@ fn nodes_stay_where_an_earlier_layout_had_them() {
     let after = Sample::flow(61, edges.into_iter().chain([(59, 60)]));
 
     let earlier = before.diagram.layout();
-    let moved = |layout: &Layout| (0..60).map(|node| (x(&after, layout, node) - x(&before, &earlier, node)).abs()).max();
+    let moved = |layout: &Layout| {
+        (0..60).map(|node| (x(&after, layout, node) - x(&before, &earlier, node)).abs()).max()
+    };
     assert!(moved(&after.diagram.layout_near(&earlier.positions())) < Some(80));
     assert!(moved(&after.diagram.layout()) > Some(400));
 }
@@ -124,7 +135,9 @@ fn depth_needs_no_stack() {
             sample.edge(2999 + depth, 3000 + depth, |_| {});
         }
         let layout = sample.diagram.layout();
-        assert!(sample.nodes.windows(2).all(|pair| layout.node(pair[0]).y < layout.node(pair[1]).y));
+        assert!(
+            sample.nodes.windows(2).all(|pair| layout.node(pair[0]).y < layout.node(pair[1]).y)
+        );
         sample.diagram.write(irlens_draw::Format::Dot, &mut std::io::sink()).unwrap();
     };
     std::thread::Builder::new().stack_size(128 << 10).spawn(deep).unwrap().join().unwrap();

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use irlens_cli::{Console, Output, Result};
 use jvm_branches::{Allowed, Input, Limit, Verdict, view};
 
-use crate::overwrite::spare_inputs;
 use crate::selection::Selection;
 
 const AFTER_HELP: &str = "\
@@ -40,7 +39,6 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result {
-    spare_inputs(options.output.file(), options.input.iter().chain(&options.allow))?;
     options.output.form(console)?;
     let allowed = match &options.allow {
         Some(path) => Allowed::parse(Input::open(path)?.text()?),

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use irlens_cli::{Console, Form, Output, Progress, Result, write_json_line};
 use jvm_branches::{diff, view};
 
-use crate::overwrite::spare_inputs;
 use crate::selection::Selection;
 
 const AFTER_HELP: &str = "\
@@ -31,7 +30,6 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result {
-    spare_inputs(options.output.file(), [&options.old, &options.new])?;
     let form = options.output.form(console)?;
     let old = options.selection.open(&options.old, console)?;
     let new = options.selection.open(&options.new, console)?;

@@ -6,7 +6,6 @@ use irlens_cli::{
 use jvm_branches::cfg_proto::Format;
 use jvm_branches::{ClassPath, Method, MethodGraph, to_program, view};
 
-use crate::overwrite::spare_inputs;
 use crate::selection::Selection;
 
 /// How many of several matching methods an error lists.
@@ -35,7 +34,6 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result {
-    spare_inputs(Some(&options.out), [&options.input])?;
     let Options { input, selection, out } = options;
     let message = format_of(out, Format::EXTENSIONS).ok().filter(|_| extension(out) != "json");
     if message.is_none() {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use irlens_cli::{Console, Failure, Form, Output, Result, write_json_line};
 use jvm_branches::{Code, Entry, Limit, Pattern, Record, view};
 
-use crate::overwrite::spare_inputs;
 use crate::selection::{Methods, Selection};
 
 const USUAL_LINE_BYTES: usize = 512;
@@ -65,7 +64,6 @@ enum Key {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result {
-    spare_inputs(options.output.file(), &options.input)?;
     let form = options.output.form(console)?;
     let is_json = form == Form::Json;
     if options.code && !is_json {

@@ -5,7 +5,6 @@ use irlens_report::{Colour, Style, Text};
 use jvm_branches::view::{self, Listing, Sources, View};
 use jvm_branches::{Entry, Lanes, Names};
 
-use crate::overwrite::spare_inputs;
 use crate::selection::{Methods, Selection};
 
 /// How many times larger than its class a listing tends to be.
@@ -65,7 +64,6 @@ enum ViewName {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Result {
-    spare_inputs(options.out.as_deref(), &options.input)?;
     let output = Output { json: false, out: options.out.clone() };
     let form = output.form(console)?;
     if matches!(form, Form::Json | Form::Csv) {
