@@ -69,7 +69,7 @@ fn commands_print_what_the_pages_show() {
         for (command, shown) in transcripts(&fs::read_to_string(&page).unwrap()) {
             let run =
                 Run::new("sh", ["-c", command]).in_folder(&folder).env("PATH", &path).finish();
-            let printed: Vec<&str> = run.stdout.lines().map(str::trim_end).collect();
+            let printed: Vec<&str> = run.stdout.trim_end().lines().map(str::trim_end).collect();
             if run.status > 1 || !matches(&shown, &printed) {
                 wrong.push(format!(
                     "{}: $ {command}\n{}{}",
